@@ -51,6 +51,7 @@ def _private_folders(tmp_path_factory):
                 patch.delenv(name)
         for kind in ("CONFIG", "DATA", "STATE", "CACHE"):
             patch.setenv(f"XDG_{kind}_HOME", str(tmp_path_factory.mktemp(kind.lower())))
+        patch.setenv("XDG_CONFIG_DIRS", str(tmp_path_factory.mktemp("centre")))
         yield
 
 
@@ -70,5 +71,19 @@ def write_config():
         config_path().parent.mkdir(parents=True, exist_ok=True)
         config_path().write_bytes(text if isinstance(text, bytes) else text.encode())
         return config_path()
+
+    return write
+
+
+@pytest.fixture
+def write_centre_config(tmp_path_factory, monkeypatch):
+    """Write the centre-wide config file, which lies beneath the other."""
+    path = tmp_path_factory.mktemp("centre") / "batchmate" / "config.toml"
+    path.parent.mkdir()
+    monkeypatch.setenv("XDG_CONFIG_DIRS", str(path.parents[1]))
+
+    def write(text):
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
 
     return write

@@ -95,10 +95,10 @@ def _checker(
 
 def _live(site_name: str | None, site: "Site | None") -> "Live | None":
     """None where no cluster can be reached, which spares loading all that talks to one."""
-    from assistant.config import config_path
+    from assistant.config import layers
 
     local = shutil.which("sbatch") or shutil.which("bsub")
-    if not local and not (site and config_path().exists()):
+    if not local and not (site and layers()):
         return None
     return _LiveChecks(site_name)
 

@@ -1,10 +1,11 @@
 """What an admin allows. It is read anew for each decision, so a change needs no restart."""
 
 from datetime import timedelta
+from typing import Any
 
 from pydantic import Field
 
-from assistant.config import Section, section
+from assistant.config import Section, each_section
 from assistant.errors import BatchmateError
 from assistant.store.records import Approval
 from assistant.store.store import Store
@@ -23,7 +24,13 @@ class Policy(Section):
 
 
 def current_policy() -> Policy:
-    return section("policy", Policy)
+    """The strictest of what the centre's files and the person's own say."""
+    stated: dict[str, Any] = {}
+    for policy in each_section("policy", Policy).values():
+        for key, value in policy.model_dump(exclude_unset=True).items():
+            stricter = max if key == "read_only" else min
+            stated[key] = stricter(value, stated.get(key, value))
+    return Policy(**stated)
 
 
 def require_logs_allowed() -> None:

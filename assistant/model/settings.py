@@ -6,11 +6,15 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, SecretStr, field_validator
 
-from assistant.config import Section, section
+from assistant.config import Place, Section, section
 from assistant.paths import data_dir, shipped
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 FORM_ADAPTER, DESK_ADAPTER = "form", "desk"
+_SERVER = Place(
+    names=frozenset({"url", "servers"}),
+    details=frozenset({"name", "api_key", "certificate", "servers_owner"}),
+)
 Precision = Literal["auto", "int8", "bfloat16", "float32"]
 
 
@@ -90,6 +94,8 @@ class ServeSettings(Section):
     batch: int | None = Field(default=None, ge=1, le=1024)
     """Requests decoded together. By default 8 on a CPU and 32 on a GPU."""
     queue: int = Field(default=64, ge=0)
+    user_requests: int = Field(default=16, ge=1)
+    """How many requests one account may have under way."""
     drain_s: int = Field(default=60, ge=0, le=120)
     handover_min: int = Field(default=30, ge=1)
     """How long before its time limit a job queues the next one; at most a quarter of that limit."""
@@ -107,7 +113,7 @@ def model_settings() -> ModelSettings:
         "api_key": "BATCHMATE_API_KEY",
         "idle_s": "BATCHMATE_MODEL_IDLE_S",
     }
-    return section("model", ModelSettings, variables)
+    return section("model", ModelSettings, variables, _SERVER)
 
 
 def serve_settings() -> ServeSettings:
