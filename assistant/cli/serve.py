@@ -21,7 +21,7 @@ _model_option = click.option(
     "--model", "model_name", metavar="NAME", help="A hub name or a folder. Default: the setting."
 )
 _SERVER_ONLY = ("advertise", "certificate", "device", "successor")
-_SHARED = ("publish", "group", "until")
+_SHARED = ("publish", "group", "everyone", "until")
 
 
 @click.command()
@@ -35,7 +35,8 @@ _SHARED = ("publish", "group", "until")
 @click.option("--port", type=click.IntRange(0, 65535), help="Default: 8400; 0 for any free one.")
 @click.option("--certificate", type=_FILE, help="Use TLS, with this PEM file of key and chain.")
 @click.option("--publish", type=_FOLDER, help="Use TLS, and publish the address in this folder.")
-@click.option("--group", metavar="NAME", help="The Unix group that may read that folder.")
+@click.option("--group", metavar="NAME", help="The Unix group that may use the server.")
+@click.option("--everyone", is_flag=True, default=None, help="Let every account use it.")
 @click.option("--advertise", metavar="HOST", help="The name to publish. Default: the host's.")
 @click.option("--until", metavar="END", help="Stop then: a date and time, or such as '3 days'.")
 @click.option("--successor", type=_FILE, help="In a job: queue this script before time runs out.")
@@ -65,7 +66,7 @@ def serve(
 ) -> None:
     """Serve the model through an OpenAI-compatible API, here or from a batch job.
 
-    Clients need the token in BATCHMATE_API_KEY, or the right to read the published folder.
+    Clients need the token in BATCHMATE_API_KEY, or access to the published folder.
 
     \b
     BATCHMATE_API_KEY=... batchmate serve --port 8400
@@ -83,6 +84,8 @@ def serve(
         options = click.get_current_context().command.params
         flag = next(option.opts[-1] for option in options if option.name == stray[0])
         raise click.UsageError(f"{flag} {'does not go' if submit else 'goes'} with --submit.")
+    if "group" in flags and "everyone" in flags:
+        raise click.UsageError("Give --group or --everyone, not both.")
     chosen = given({"name": model_name, "device": flags.pop("device", None)})
     model = model_settings().model_copy(update=chosen)
     in_a_job = {"host": "0.0.0.0", "port": 0} if submit else {}
@@ -98,16 +101,14 @@ def fetch(model_name: str | None) -> None:
     from assistant.model.weights import obtain
     from assistant.search.models import search_settings
 
-    search = search_settings()
-    names = [model_name or model_settings().local_name]
-    names += [] if search.models is False else [search.embedding_model, search.reranking_model]
-    for name in names:
+    for name in [model_name or model_settings().local_name, *search_settings().model_names]:
         click.echo(printable(f"{name}: {obtain(name, tell)}"))
 
 
 def _serve_here(model: "ModelSettings", settings: "ServeSettings", flags: dict[str, Any]) -> None:
     from assistant.hosting.server_job import Succession, end_of_service, parse_end
     from assistant.model.server.network import Exposure, job_id, serve_on_port
+    from assistant.search.models import search_settings
     from assistant.sites.load import current_site, on_login_node
 
     until = parse_end(flags.pop("until")) if "until" in flags else None
@@ -115,8 +116,8 @@ def _serve_here(model: "ModelSettings", settings: "ServeSettings", flags: dict[s
     exposure = Exposure(**flags)
     if exposure.publish and exposure.certificate:
         raise click.UsageError("--publish makes its own certificate. Leave out --certificate.")
-    if exposure.group and not exposure.publish:
-        raise click.UsageError("--group goes with --publish.")
+    if (exposure.group or exposure.everyone) and not exposure.publish:
+        raise click.UsageError("--group and --everyone go with --publish.")
     if script:
         if not (until and exposure.publish and (job := job_id())):
             raise click.UsageError("--successor works inside a job, with --until and --publish.")
@@ -126,7 +127,8 @@ def _serve_here(model: "ModelSettings", settings: "ServeSettings", flags: dict[s
     site = None if job_id() else current_site(None)
     confirm = partial(click.confirm, err=True) if site and on_login_node(site) else None
     time_is_up = partial(end_of_service, until, succession, tell)
-    return serve_on_port(model, settings, exposure, tell, confirm, time_is_up)
+    encoders = search_settings().model_names
+    return serve_on_port(model, settings, exposure, encoders, tell, confirm, time_is_up)
 
 
 def _submit(model: "ModelSettings", settings: "ServeSettings", flags: dict[str, Any]) -> None:
@@ -140,6 +142,7 @@ def _submit(model: "ModelSettings", settings: "ServeSettings", flags: dict[str, 
         settings,
         folder=flags.pop("publish", model.servers_folder).absolute(),
         group=flags.pop("group", None),
+        everyone=flags.pop("everyone", False),
         until=parse_end(flags.pop("until")) if "until" in flags else None,
         replicas=flags.pop("replicas", 1),
         request=request_from(flags, lsf=runs_lsf(clusters.site, flags.get("cluster"))),
@@ -148,6 +151,6 @@ def _submit(model: "ModelSettings", settings: "ServeSettings", flags: dict[str, 
     note_submitted(plan, approval)
     if approval.state != "done":
         sys.exit(1)
-    if plan.group or plan.folder != model.servers_folder:
+    if plan.group or plan.everyone or plan.folder != model.servers_folder:
         owner = clusters.actor.unix_user
         tell(f'Clients set, under [model]: servers = "{plan.folder}", servers_owner = "{owner}"')

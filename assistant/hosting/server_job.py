@@ -79,6 +79,7 @@ class Deployment:
     group: str | None = None
     until: datetime | None = None
     replicas: int = 1
+    everyone: bool = False
 
 
 def propose_servers(clusters: Clusters, plan: Deployment) -> Approval:
@@ -99,7 +100,7 @@ def propose_servers(clusters: Clusters, plan: Deployment) -> Approval:
         raise BatchmateError(
             f"The job runs this installation, so run `serve --submit` on {outcome.cluster} itself."
         )
-    prepare_folder(plan.folder, plan.group)
+    prepare_folder(plan.folder, plan.group, plan.everyone)
     jobs = _jobs_in_a_row(plan, outcome.spec.time_min or DEFAULT_JOB_MIN)
     steps = as_sbatch_would(connection, [Step(script=outcome.script)] * plan.replicas)
     notes = [*_notes(plan, jobs), *(warning.en for warning in outcome.warnings)]
@@ -208,6 +209,7 @@ def _jobs_in_a_row(plan: Deployment, job_min: int) -> int:
 
 def _notes(plan: Deployment, jobs: int) -> list[str]:
     readers = f"Members of {plan.group}" if plan.group else "Only those who can read it"
+    readers = "Every account" if plan.everyone else readers
     notes = [f"Its address is published in `{plan.folder}`. {readers} can use the server."]
     if plan.until and jobs > 1:
         job_min = plan.request.time_min or DEFAULT_JOB_MIN

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from assistant.errors import BatchmateError
 from assistant.files import write_atomically
+from assistant.model import proofs
 
 HEARTBEAT_S = 60
 _SILENT_S = 15 * HEARTBEAT_S
@@ -22,22 +23,24 @@ _MAX_BYTES = 100_000
 
 class _Record(BaseModel):
     model_config = ConfigDict(frozen=True)
-    format: Literal[1] = 1
 
 
 class Address(_Record):
     """NAME.server.json. Its server touches it every minute, and removes it when it stops."""
 
+    format: Literal[1, 2] = 2
     url: str = Field(pattern=r"^https://(?:[\w.-]+|\[[0-9a-fA-F:]+\]):\d{1,5}/v1$")
     certificate: str = Field(min_length=1)
     model: str
-    token: str = Field(pattern=r"^[!-~]+$")
+    token: str | None = Field(default=None, pattern=r"^[!-~]+$")
+    """For a server that cannot tell its users apart. Without one, a client brings a `Proof`."""
     job_id: str | None = None
 
 
 class QueuedJob(_Record):
     """ID.job.json, by which clients can say why nothing answers yet."""
 
+    format: Literal[1] = 1
     scheduler: Literal["slurm", "lsf"]
     job_id: str = Field(pattern=r"^[1-9][0-9]*$")
     until: float
@@ -48,8 +51,9 @@ R = TypeVar("R", Address, QueuedJob)
 _SUFFIXES: dict[type[_Record], str] = {Address: ".server.json", QueuedJob: ".job.json"}
 
 
-def prepare_folder(folder: Path, group: str | None = None) -> None:
-    """Create it if need be. With a group, its members can read what is published there."""
+def prepare_folder(folder: Path, group: str | None = None, everyone: bool = False) -> None:
+    """Create it if need be. Its servers answer whoever may add to its folder of proofs."""
+    users = folder / proofs.FOLDER
     try:
         folder.mkdir(0o700, parents=True, exist_ok=True)
         status = folder.stat()
@@ -60,7 +64,13 @@ def prepare_folder(folder: Path, group: str | None = None) -> None:
             )
         if group:
             os.chown(folder, -1, grp.getgrnam(group).gr_gid)
-            folder.chmod(0o2750)
+        if group or everyone:
+            folder.chmod(0o2755 if everyone else 0o2750)
+        if group or everyone or not users.exists():
+            users.mkdir(0o700, exist_ok=True)
+            with contextlib.suppress(PermissionError):  # Then it stays private, which is safe.
+                os.chown(users, -1, folder.stat().st_gid)
+                users.chmod(0o1733 if everyone else 0o1730)
     except KeyError:
         raise BatchmateError(f"There is no group {group}. `id -Gn` lists yours.") from None
     except OSError as error:
@@ -74,7 +84,9 @@ def publish(folder: Path, name: str, record: Address | QueuedJob) -> Path:
     write_atomically(path, record.model_dump_json(indent=1).encode(), 0o600)
     with contextlib.suppress(OSError):  # Then it stays private, which is safe.
         os.chown(path, -1, folder.stat().st_gid)
-        path.chmod(0o640)
+        is_secret = isinstance(record, Address) and record.token
+        for_everyone = not is_secret and (folder / proofs.FOLDER).stat().st_mode & stat.S_IWOTH
+        path.chmod(0o644 if for_everyone else 0o640)
     return path
 
 
@@ -110,6 +122,7 @@ def read_all(folder: Path, kind: type[R], owner: str | None) -> tuple[dict[Path,
 
 
 def remove_outdated(folder: Path) -> None:
+    proofs.remove_expired(folder)
     records = read_all(folder, Address, None)[0] | read_all(folder, QueuedJob, None)[0]
     for path, record in records.items():
         if not is_current(path, record):
@@ -129,7 +142,7 @@ def _read_trusted(path: Path, owner: str | None) -> bytes:
         status = os.fstat(file.fileno())
         if not stat.S_ISREG(status.st_mode) or status.st_mode & 0o022:
             raise BatchmateError(f"{path} is not a plain file that only its owner can write.")
-        name = _user_name(status.st_uid)
+        name = user_name(status.st_uid)
         if status.st_uid not in (0, os.getuid()) and name != owner:
             raise BatchmateError(
                 f"{path} belongs to {name}, who would see your questions. If that account runs "
@@ -138,7 +151,7 @@ def _read_trusted(path: Path, owner: str | None) -> bytes:
         return file.read(_MAX_BYTES)
 
 
-def _user_name(uid: int) -> str:
+def user_name(uid: int) -> str:
     try:
         return pwd.getpwuid(uid).pw_name
     except KeyError:

@@ -9,8 +9,10 @@ from assistant.model.completion import Backend, Confirm, Progress
 from assistant.model.endpoint import Endpoint
 from assistant.model.errors import ModelUnavailable
 from assistant.model.idle import IdleServer, NoPrivateFolder
+from assistant.model.install import require_full_install
 from assistant.model.replicas import Replicas
 from assistant.model.settings import ModelSettings, model_settings, serve_settings
+from assistant.text import printable
 
 
 def open_backend(
@@ -25,6 +27,7 @@ def open_backend(
     progress = progress or (lambda line: None)
     if remote := _remote(settings):
         return remote
+    require_full_install()
     if idle_server and settings.idle_s:
         with contextlib.suppress(NoPrivateFolder):
             server = IdleServer(settings, confirm, progress)
@@ -40,15 +43,29 @@ def open_backend(
 
 def check_model() -> str:
     """What would answer, or BatchmateError with the fix. Loads and downloads nothing."""
-    from assistant.model.weights import local_weights
-
     settings = model_settings()
     if remote := _remote(settings):
         with contextlib.closing(remote):
-            return f"{remote.require_ready()} answers."
+            return f"{remote.require_ready()} answers{_as_whom(remote)}."
+    require_full_install()
+    from assistant.model.weights import local_weights
+
     if folder := local_weights(settings.local_name):
         return f"{settings.local_name} runs on this machine, from {folder}."
     raise BatchmateError(f"{settings.local_name} is not downloaded yet. Run `batchmate fetch`.")
+
+
+def named_server() -> Endpoint | Replicas | None:
+    """The server that the settings name. Nothing is sent to it yet."""
+    settings = model_settings()
+    return _remote(settings) if settings.url or settings.servers else None
+
+
+def _as_whom(remote: Endpoint | Replicas) -> str:
+    with contextlib.suppress(BatchmateError):
+        if user := remote.call("user").get("user"):
+            return f", and knows you as {printable(str(user))}"
+    return ""
 
 
 def _remote(settings: ModelSettings) -> Endpoint | Replicas | None:

@@ -30,6 +30,8 @@ from assistant.model.wire import (
 RETRIES = 2
 MAX_ANSWER_BYTES = 50_000_000
 _CONNECT_S = 5
+Token = str | Callable[[], str] | None
+"""A function is called for each request, since what it gives may expire."""
 _AT_ONCE: openai.RequestOptions = {"timeout": 2 * _CONNECT_S, "max_retries": 0}
 
 logging.getLogger("openai").setLevel(logging.WARNING)  # Whatever OPENAI_LOG says.
@@ -39,7 +41,7 @@ class Connection:
     def __init__(
         self,
         url: str,
-        token: str | None,
+        token: Token,
         timeout_s: float,
         *,
         certificate: str | None = None,
@@ -78,6 +80,13 @@ class Connection:
             chunks = stream if streamed else [json.loads(stream.response.read())]
             return read_answer(self.url, chunks, on_text)
 
+    def call(self, path: str, body: Json | None = None) -> Json:
+        with self._errors():
+            if body is None:
+                return dict(self._get(path).json())
+            content = json.dumps(body).encode()
+            return dict(self._client.post(path, content=content, cast_to=httpx2.Response).json())
+
     def close(self) -> None:
         self._client.close()
 
@@ -94,6 +103,8 @@ class Connection:
             raise refusal(self.url, reply.status_code, text, reply.reason_phrase) from None
         except (openai.APIConnectionError, httpx2.HTTPError) as error:
             cause = error.__cause__ if isinstance(error, openai.APIError) else error
+            if isinstance(cause, BatchmateError):
+                raise cause from None
             raise _unreachable(self.url, cause) from error
         except openai.APIError as error:
             why = reason({"error": error.body})
@@ -108,7 +119,7 @@ class Connection:
 class _Http(httpx2.Client):
     """Decides what leaves this machine, and for where."""
 
-    def __init__(self, url: str, token: str | None, certificate: str | None) -> None:
+    def __init__(self, url: str, token: Token, certificate: str | None) -> None:
         address = httpx2.URL(url)
         super().__init__(
             verify=_tls_context(url, certificate),
@@ -124,12 +135,15 @@ class _Http(httpx2.Client):
             "User-Agent": "batchmate",
             "Content-Type": "application/json",
             "Accept-Encoding": "identity",
-        } | ({"Authorization": f"Bearer {token}"} if token else {})
+        }
+        self._token = token
 
     def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         # The client's own headers carry whatever it finds in OPENAI_* variables.
         length = {"Content-Length": str(len(request.content))} if request.content else {}
-        request.headers = httpx2.Headers(self._own_headers | length)
+        token = self._token() if callable(self._token) else self._token
+        bearer = {"Authorization": f"Bearer {token}"} if token else {}
+        request.headers = httpx2.Headers(self._own_headers | length | bearer)
         try:
             response = super().send(request, stream=True)
         except httpx2.TransportError as error:

@@ -15,7 +15,7 @@ from assistant.errors import BatchmateError
 from assistant.model import calls
 from assistant.model.completion import Completion, Json, Messages, Tool
 from assistant.model.dialect import Dialect
-from assistant.model.errors import ModelUnavailable, Truncated
+from assistant.model.errors import BadRequest, ModelUnavailable, Truncated
 from assistant.model.grammars import fits
 from assistant.model.prompts import prompt_text
 from assistant.model.request import Mismatch, Request
@@ -108,6 +108,14 @@ class Endpoint:
         if not self._is_identified:
             self._dialect, self._is_identified = Dialect(models[listed[0]].owned_by), True
         return self.name
+
+    def call(self, path: str, body: Json | None = None) -> Json:
+        """A route that only a batchmate server has. Nothing is sent to any other."""
+        self._identify()
+        if not self._dialect.is_ours:
+            error = BadRequest if self._is_identified else ModelUnavailable
+            raise error(f"No batchmate server answers at {self.connection.url}.")
+        return self.connection.call(path, body)
 
     def close(self) -> None:
         self.connection.close()

@@ -38,6 +38,11 @@ class LocalSocket:
             lines = (line for line in response.iter_lines() if line.startswith("data: {"))
             return read_answer(self.url, (json.loads(line[6:]) for line in lines), on_text)
 
+    def call(self, path: str, body: Json | None = None) -> Json:
+        method, content = ("GET", None) if body is None else ("POST", json.dumps(body))
+        with self._request(method, f"v1/{path}", content) as response:
+            return dict(json.loads(response.read()))
+
     def close(self) -> None:
         self._client.close()
 

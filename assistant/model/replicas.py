@@ -6,20 +6,23 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from assistant.errors import BatchmateError
 from assistant.model.addresses import Address, QueuedJob, is_current, read_all
-from assistant.model.completion import Completion, Messages
+from assistant.model.completion import Completion, Json, Messages
 from assistant.model.dialect import OURS
 from assistant.model.endpoint import Endpoint
 from assistant.model.errors import NEED_NO_MODEL, ModelBusy, ModelUnavailable
+from assistant.model.proofs import Proof
 from assistant.model.settings import ModelSettings
 from assistant.schedulers.detect import local_schedulers
 from assistant.schedulers.routes import Route, RouteSettings
 
 _COOLDOWN_S = 30
 _ASK_SCHEDULER_S = 30
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -34,6 +37,7 @@ class Replicas:
     def __init__(self, settings: ModelSettings) -> None:
         self._settings = settings
         self._folder = settings.servers_folder
+        self._proof = Proof(self._folder)
         self._known: dict[Address, _Replica] = {}
         self._problems: list[str] = []
         self._lock = threading.Lock()
@@ -42,6 +46,17 @@ class Replicas:
 
     def complete(self, messages: Messages, **options: Any) -> Completion:
         stream = _ResumedStream(on_text) if (on_text := options.pop("on_text", None)) else None
+
+        def ask(endpoint: Endpoint) -> Completion:
+            on_text = stream.restarted() if stream else None
+            return endpoint.complete(messages, on_text=on_text, **options)
+
+        return self._from_any(ask)
+
+    def call(self, path: str, body: Json | None = None) -> Json:
+        return self._from_any(lambda endpoint: endpoint.call(path, body))
+
+    def _from_any(self, ask: Callable[[Endpoint], T]) -> T:
         failures: dict[int, ModelUnavailable] = {}
         busy = None
         # The folder is read again after each failure, since a successor may have come up.
@@ -49,8 +64,7 @@ class Replicas:
             try:
                 with self._lock:
                     replica.requests += 1
-                on_text = stream.restarted() if stream else None
-                return replica.endpoint.complete(messages, on_text=on_text, **options)
+                return ask(replica.endpoint)
             except ModelUnavailable as error:
                 failures[id(replica)] = error
                 replica.cooldown_until = time.monotonic() + _COOLDOWN_S
@@ -63,8 +77,7 @@ class Replicas:
             raise self._unavailable(list(failures.values()))
         # Waiting, as a busy server asks, is worth it only now that no other has room.
         with contextlib.closing(self._endpoint(busy.address, retry=True)) as endpoint:
-            on_text = stream.restarted() if stream else None
-            return endpoint.complete(messages, on_text=on_text, **options)
+            return ask(endpoint)
 
     def has_adapter(self, name: str) -> bool:
         """Only if every server that answers has it, since any may get the request."""
@@ -98,6 +111,7 @@ class Replicas:
     def close(self) -> None:
         for replica in self._known.values():
             replica.endpoint.close()
+        self._proof.withdraw()
 
     def _by_preference(self) -> list[_Replica]:
         found, problems = read_all(self._folder, Address, self._settings.servers_owner)
@@ -121,7 +135,7 @@ class Replicas:
         from assistant.model.connection import RETRIES, Connection
 
         connection = Connection(
-            *(address.url, address.token, self._settings.timeout_s),
+            *(address.url, address.token or self._proof.token, self._settings.timeout_s),
             certificate=address.certificate,
             retries=RETRIES if retry else 0,
         )

@@ -8,6 +8,9 @@ from assistant.errors import BatchmateError
 from assistant.model.completion import Completion, Messages, Schema, Tool, ToolChoice
 from assistant.model.errors import BadRequest, Truncated
 
+SOLE_USER = ""
+"""Of an engine that nobody else can use, and so has no limits for one user."""
+
 
 class Mismatch(BatchmateError):
     """An answer that does not have the form that was asked for."""
@@ -37,6 +40,8 @@ class Request:
     seed: int | None = None
     stop: tuple[str, ...] = ()
     top_logprobs: int = 0
+    user: str = SOLE_USER
+    """The account that the server found it to come from."""
 
     def __post_init__(self) -> None:
         if not self.messages:

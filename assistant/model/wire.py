@@ -30,6 +30,9 @@ class Channel(Protocol):
 
     def chat(self, body: Json, on_text: Callable[[str], None] | None) -> Completion: ...
 
+    def call(self, path: str, body: Json | None = None) -> Json:
+        """Another route of a batchmate server: a POST if there is a body."""
+
     def close(self) -> None: ...
 
 

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
@@ -18,6 +19,7 @@ from assistant.search.models import (
     Announce,
     Models,
     SearchModelMissing,
+    SearchServerDown,
     open_models,
     search_settings,
 )
@@ -35,6 +37,7 @@ from assistant.text import printable
 MAX_QUERY_WORDS = 60
 MAX_QUERY_CHARS = 600
 MAX_WORDINGS = 4
+RETRY_S = 60
 
 Query = str | Sequence[str]
 """One question, in one wording or several."""
@@ -54,6 +57,7 @@ class Index:
     def __init__(self, site: Site, models: Models | None, announce: Announce) -> None:
         self._site = site
         self._models = models
+        self._set_aside: tuple[Models | None, float] | None = None
         self._announce = announce
         self._lock = threading.Lock()
         self._stamps: dict[Path, tuple[int, ...]] = {}
@@ -139,6 +143,8 @@ class Index:
             return False
 
     def _current(self, part: Part) -> Ranking:
+        if self._set_aside and time.monotonic() > self._set_aside[1]:
+            self._models, self._set_aside, self._rankings = self._set_aside[0], None, {}
         stamps = self._read_stamps()
         if not self._rankings:
             self._rankings = self._load()
@@ -209,4 +215,6 @@ class Index:
 
     def _do_without_models(self, error: SearchModelMissing) -> None:
         self._announce(f"{error} The search uses keywords alone.")
+        if isinstance(error, SearchServerDown):
+            self._set_aside = self._models, time.monotonic() + RETRY_S
         self._models = None

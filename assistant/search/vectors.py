@@ -53,7 +53,7 @@ def _embedded(
     for start in range(0, len(missing), _CHUNK):
         progress("Embedding passages", start, len(missing))
         keys = missing[start : start + _CHUNK]
-        rows = models.embed([texts[key] for key in keys], are_queries).astype("<f2")
+        rows = models.embed([texts[key] for key in keys], are_queries, public=True).astype("<f2")
         fresh = {key: row.tobytes() for key, row in zip(keys, rows, strict=True)}
         _remember(fresh)
         vectors |= fresh

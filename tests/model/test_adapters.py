@@ -14,6 +14,7 @@ from assistant.model.endpoint import Endpoint
 from assistant.model.engine import load
 from assistant.model.engine.adapters import load_adapter
 from assistant.model.engine.attention import Feed, KeyValues
+from assistant.model.server.access import Tokens
 from assistant.model.server.service import Service
 from assistant.model.settings import ModelSettings, ServeSettings
 from tests.model.asking import FRANCE
@@ -62,7 +63,7 @@ def test_a_request_gets_pefts_text_and_leaves_the_cache_to_others(tiny_folder, t
     settings = ModelSettings(
         name=TINY, device="cpu", precision="float32", threads=1, adapters={"form": tmp_path}
     )
-    service = Service(TINY, TOKEN, settings.adapters)
+    service = Service(TINY, Tokens(TOKEN), settings.adapters)
     service.engine = start_engine(tiny_folder, settings, ServeSettings(), print)
     here = Embedded(service.engine, TINY)
     with served(service) as url:

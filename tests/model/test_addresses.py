@@ -57,9 +57,11 @@ def closed_port():
 def test_a_published_server_drains_on_a_signal_and_withdraws(folder):
     group = grp.getgrgid(os.getgid()).gr_name
     with running_server("--publish", str(folder), "--group", group) as server:
-        (file,) = folder.iterdir()
+        (file,) = folder.glob("*.json")
         assert (stat.S_IMODE(file.stat().st_mode), folder.stat().st_mode & 0o777) == (0o640, 0o750)
-        assert check_model().endswith(f"{server.url} answers.")
+        account = pwd.getpwuid(os.getuid()).pw_name
+        assert check_model().endswith(f"{server.url} answers, and knows you as {account}.")
+        assert read_all(folder, Address, None)[0][file].token is None
         pieces = []
 
         def interrupt(piece):
@@ -135,7 +137,7 @@ def rewriting(old, new):
         (make_link, "Cannot read"),
         (rewriting("https:", "http:"), "is damaged"),
         (rewriting("BEGIN", "START"), "certificate .* is damaged"),
-        (rewriting('"format": 1', '"format": 2'), "newer format"),
+        (rewriting('"format": 2', '"format": 3'), "newer format"),
         (lambda path: os.utime(path, (0, 0)), "None is published"),
     ],
 )

@@ -14,6 +14,7 @@ from assistant.model.backend import check_model, open_backend
 from assistant.model.connection import Connection
 from assistant.model.endpoint import Endpoint
 from assistant.model.errors import BadRequest, Truncated
+from assistant.model.server.access import Tokens
 from assistant.model.server.service import Service
 from tests.model.asking import CITY, CLOCK, ENDLESS, FRANCE, QUOTING, WEATHER, user
 from tests.support.model import TINY, TOKEN, served
@@ -24,7 +25,7 @@ LONG = {"response_format": {"type": "json_schema", "json_schema": {"schema": END
 
 @pytest.fixture(scope="module")
 def service(engine):
-    state = Service(TINY, TOKEN)
+    state = Service(TINY, Tokens(TOKEN))
     state.engine = engine
     return state
 

@@ -2,8 +2,9 @@
 
 import logging
 import threading
-from collections import deque
-from collections.abc import Callable
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import torch
@@ -14,12 +15,13 @@ from assistant.model.calls import listing
 from assistant.model.completion import Event
 from assistant.model.engine.adapters import Adapter
 from assistant.model.engine.attention import Feed, KeyValues, Network
+from assistant.model.engine.fair_share import FairShare
 from assistant.model.engine.prefixes import PrefixCache
 from assistant.model.engine.prompt import PromptEncoder
 from assistant.model.engine.sampling import Scores
 from assistant.model.engine.sequence import Sequence
 from assistant.model.errors import BadRequest, ModelBusy, ModelUnavailable
-from assistant.model.request import Request
+from assistant.model.request import SOLE_USER, Request
 
 _log = logging.getLogger(__name__)
 _CHARS_PER_TOKEN_AT_MOST = 32
@@ -59,6 +61,7 @@ class Engine:
         self.waiting: deque[Sequence] = deque()
         self.running: list[Sequence] = []
         self._vocabulary = vocabulary
+        self._shares = FairShare()
         self._changed = threading.Condition()
         self._closed = False
         self._thread = threading.Thread(target=self._work, name="engine", daemon=True)
@@ -71,8 +74,9 @@ class Engine:
             if self._closed:
                 raise ModelUnavailable("The model is shutting down. Try again.")
             self.waiting = deque(other for other in self.waiting if not other.cancelled)
-            taken = len(self.waiting) + sum(not other.cancelled for other in self.running)
-            if taken >= self.limits.batch + self.limits.queue:
+            users = [each.user for each in (*self.waiting, *self.running) if not each.cancelled]
+            # However long the queue is, others cannot take somebody's first place in it.
+            if len(users) >= self.limits.batch + self.limits.queue and request.user in users:
                 raise ModelBusy("The model's queue is full. Try again in a moment.")
             self.waiting.append(sequence)
             self._changed.notify()
@@ -105,7 +109,7 @@ class Engine:
         with torch.inference_mode():
             while self._await_work():
                 self._admit()
-                self._run(self._plan())
+                self._run_and_charge(self._plan())
         for sequence in [*self.running, *self.waiting]:
             sequence.listener(ModelUnavailable("The model shut down. Try again."))
 
@@ -125,30 +129,59 @@ class Engine:
 
     def _next_waiting(self) -> Sequence | None:
         with self._changed:
-            while self.waiting and self.waiting[0].cancelled:
-                self.waiting.popleft()
-            if not self.waiting or len(self.running) >= self.limits.batch:
-                return None
-            # A newcomer that this pass has no room for gains by waiting for cached prefixes.
-            if sum(sequence.unfed for sequence in self.running) >= self.limits.pass_tokens:
-                return None
-            held = sum(
-                s.past.length + s.unfed + _ROOM_TO_ANSWER for s in (*self.running, self.waiting[0])
-            )
-            if self.running and held > self.limits.batch_tokens:
-                return None
-            self.running.append(self.waiting.popleft())
-            return self.running[-1]
+            self.waiting = deque(other for other in self.waiting if not other.cancelled)
+            if chosen := next(filter(self._has_room, self._fairly(self.waiting)), None):
+                self.waiting.remove(chosen)
+                self.running.append(chosen)
+            return chosen
+
+    def _has_room(self, newcomer: Sequence) -> bool:
+        """An account's further requests leave half of the batch to other people's first."""
+        own = [sequence for sequence in self.running if sequence.user == newcomer.user]
+        share = 0.5 if own and newcomer.user != SOLE_USER else 1
+        held = sum(s.past.length + s.unfed + _ROOM_TO_ANSWER for s in (*self.running, newcomer))
+        return not self.running or (
+            len(self.running) < share * self.limits.batch
+            and held <= share * self.limits.batch_tokens
+            # One that this pass has no room for gains by waiting for cached prefixes.
+            and sum(sequence.unfed for sequence in own) < self.limits.pass_tokens
+        )
+
+    def _fairly(self, sequences: Collection[Sequence]) -> list[Sequence]:
+        """By fair share, and each user's in order of arrival."""
+        used = {user: self._shares.used(user) for user in {each.user for each in sequences}}
+        return sorted(sequences, key=lambda sequence: (used[sequence.user], sequence.user))
 
     def _plan(self) -> list[tuple[Sequence, Feed]]:
-        """Prompts share the pass in order of arrival; whoever is decoding always gets a turn."""
-        worth = min(0.6, self.limits.speculation_cost * len(self.running))
-        plan, room = [], self.limits.pass_tokens
-        for sequence in self.running:
-            feed = sequence.feed(max(room, _DECODING_TOKENS), worth)
-            room -= len(feed.tokens)
-            plan.append((sequence, feed))
+        """The first user's prompts share the pass, and whichever of theirs decodes gets a turn.
+
+        The others fill it up with what costs as much as an empty pass, so they at most double
+        its time. On a GPU that is room for a whole batch; on a CPU, for a few tokens.
+        """
+        limits, order = self.limits, self._fairly(self.running)
+        if not order:
+            return []
+        worth = min(0.6, limits.speculation_cost * len(order))
+        first = order[0].user
+        # A short pass keeps the engine free for somebody who is in the middle of a turn.
+        room = limits.pass_tokens // (8 if self._shares.expects_one_before(first) else 1)
+        spare, plan = round(1 / limits.speculation_cost), []
+        for sequence in order:
+            if sequence.user == first:
+                plan.append((sequence, sequence.feed(max(room, _DECODING_TOKENS), worth)))
+                room -= len(plan[-1][1].tokens)
+        for sequence in sorted(order, key=lambda each: each.unfed > _DECODING_TOKENS):
+            if sequence.user != first and spare > 0:
+                plan.append((sequence, sequence.feed(spare, worth, guesses=False)))
+                spare -= len(plan[-1][1].tokens)
         return plan
+
+    def _run_and_charge(self, plan: list[tuple[Sequence, Feed]]) -> None:
+        started, tokens = time.monotonic(), Counter[str]()
+        for sequence, feed in plan:
+            tokens[sequence.user] += len(feed.tokens)
+        self._run(plan)
+        self._shares.charge(tokens, time.monotonic() - started)
 
     def _run(self, plan: list[tuple[Sequence, Feed]]) -> None:
         if not plan:

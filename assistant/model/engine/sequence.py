@@ -34,8 +34,9 @@ class Sequence:
         listener: Callable[[Event], None],
     ) -> None:
         self._adapter = adapter
-        self.segments = list(map(self._cache_key, prompt.segments))
+        self.user = request.user
         self.fixed = prompt.fixed
+        self.segments = [self._cache_key(s, n < self.fixed) for n, s in enumerate(prompt.segments)]
         self.listener = listener
         self.past = KeyValues()
         self.cancelled = False
@@ -76,12 +77,12 @@ class Sequence:
         """Safe from any thread: the engine drops the request before its next pass."""
         self.cancelled = True
 
-    def feed(self, max_tokens: int, worth: float) -> Feed:
+    def feed(self, max_tokens: int, worth: float, guesses: bool = True) -> Feed:
         """The next tokens to run: part of a long prompt, or all that is known plus a guess."""
         known = self._tokens[self.past.length :]
         if len(known) > max_tokens:
             return Feed(self.past, known[:max_tokens], 0, self._adapter)
-        room = min(_LONGEST_GUESS, self.most_tokens - len(self._tokens) - 1)
+        room = min(_LONGEST_GUESS * guesses, self.most_tokens - len(self._tokens) - 1)
         self._guess = guess(self._tokens, self._matcher, self._vocabulary, worth, room)
         return Feed(self.past, known + self._guess, 1 + len(self._guess), self._adapter)
 
@@ -126,9 +127,14 @@ class Sequence:
         answer = tuple(self._tokens[self.prompt_tokens : self.past.length])
         return [*self.segments[:-1], self.segments[-1] + self._cache_key(answer)]
 
-    def _cache_key(self, tokens: Segment) -> Segment:
-        """An adapter gives the same tokens other keys and values, so they get other numbers."""
+    def _cache_key(self, tokens: Segment, is_fixed: bool = False) -> Segment:
+        """An adapter gives the same tokens other keys and values, so they get other numbers.
+
+        So do each user's own words. Else the count of cached tokens would let another guess them.
+        """
         shift = self._adapter.digest << 32 if self._adapter else 0
+        if not is_fixed:
+            shift += int.from_bytes(self.user.encode(errors="replace")) << 320
         return tuple(token + shift for token in tokens)
 
     def _is_call(self) -> bool:

@@ -97,7 +97,7 @@ class ChatRequest(BaseModel):
     structured_outputs: _StructuredOutputs | None = None
     fixed_messages: int = Field(0, ge=0)
 
-    def for_engine(self) -> Request:
+    def for_engine(self, user: str) -> Request:
         choice, schema = self._tool_choice(), self._answer_schema()
         return Request(
             messages=[message.for_engine() for message in self.messages],
@@ -106,6 +106,7 @@ class ChatRequest(BaseModel):
             tools=[tool.function for tool in self.tools or []],
             tool_choice=choice,
             adapter=self.model,
+            user=user,
             fixed_messages=self.fixed_messages,
             max_tokens=self.max_completion_tokens or self.max_tokens,
             temperature=self.temperature or 0.0,

@@ -1,27 +1,10 @@
-"""Completions and errors in OpenAI's shapes."""
+"""Completions in OpenAI's shapes."""
 
 import time
 import uuid
 
 from assistant.model.completion import Completion, Json
-from assistant.model.errors import BadRequest, ModelBusy, ModelUnavailable
 from assistant.model.server.chat_request import ChatRequest
-
-_TYPES = {401: "authentication_error", 429: "rate_limit_error"}
-
-
-def error_body(status: int, message: str, code: str) -> Json:
-    kind = "server_error" if status >= 500 else _TYPES.get(status, "invalid_request_error")
-    return {"error": {"message": message, "type": kind, "param": None, "code": code}}
-
-
-def classify(error: Exception) -> tuple[int, str]:
-    """An error's HTTP status and code."""
-    if isinstance(error, BadRequest):
-        return {"model_not_found": 404, "request_too_large": 413}.get(error.code, 400), error.code
-    if isinstance(error, ModelBusy):
-        return 429, "queue_full"
-    return (503, "unavailable") if isinstance(error, ModelUnavailable) else (500, "internal_error")
 
 
 class ChatResponse:

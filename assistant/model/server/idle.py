@@ -9,6 +9,7 @@ from pathlib import Path
 
 from assistant.errors import BatchmateError
 from assistant.model.idle import ERROR, PROGRESS, TOKEN
+from assistant.model.server.access import Tokens
 from assistant.model.server.run import run_server
 from assistant.model.server.service import Service
 from assistant.model.settings import ModelSettings, ServeSettings
@@ -41,7 +42,13 @@ def main(base: Path, folder: Path, settings: ModelSettings) -> None:
     with socket.create_server(str(path), family=socket.AF_UNIX) as listener:
         serve = ServeSettings(drain_s=10, keep_prefixes=True)
         run_server(
-            listener, folder, settings, serve, token=TOKEN, progress=say, should_stop=is_idle
+            listener,
+            folder,
+            settings,
+            serve,
+            tokens=Tokens(TOKEN),
+            progress=say,
+            should_stop=is_idle,
         )
 
 

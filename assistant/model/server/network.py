@@ -1,9 +1,8 @@
 """Serving on a TCP port: with a given token, or published under a certificate of its own."""
 
 import os
-import secrets
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from assistant.errors import BatchmateError
 from assistant.files import read_text
 from assistant.model.addresses import Address, is_loopback, prepare_folder
 from assistant.model.completion import Confirm, Progress
+from assistant.model.server.access import Tokens
 from assistant.model.server.publishing import Publication, new_identity
 from assistant.model.server.run import run_server
 from assistant.model.server.service import Service
@@ -24,6 +24,7 @@ _EVERY_INTERFACE = ("0.0.0.0", "::", "")
 class Exposure:
     publish: Path | None = None
     group: str | None = None
+    everyone: bool = False
     advertise: str | None = None
     """The host name that clients should use."""
     certificate: Path | None = None
@@ -43,14 +44,14 @@ def serve_on_port(
     model: ModelSettings,
     serve: ServeSettings,
     exposure: Exposure,
+    encoders: Collection[str],
     progress: Progress,
     confirm: Confirm | None = None,
     time_is_up: Callable[[], bool] = lambda: False,
 ) -> None:
     if model.device == "auto" and _job_holds_gpus():
         model = model.model_copy(update={"device": "cuda"})
-    token = secrets.token_urlsafe(32) if exposure.publish else model.token
-    if not token:
+    if not (model.token or exposure.publish):
         raise BatchmateError(
             "The server needs a token, since other users of this machine can reach its port. "
             "Set one, as in: export BATCHMATE_API_KEY=$(openssl rand -hex 24)"
@@ -63,13 +64,12 @@ def serve_on_port(
         url = f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}/v1"
         publication = None
         if exposure.publish:
-            prepare_folder(exposure.publish, exposure.group)
+            prepare_folder(exposure.publish, exposure.group, exposure.everyone)
             certificate, tls_pem = new_identity(host)
             address = Address(
                 url=url,
                 certificate=certificate,
                 model=model.local_name,
-                token=token,
                 job_id=job_id(),
             )
             publication = Publication(exposure.publish, f"{host}-{port}", address)
@@ -87,7 +87,8 @@ def serve_on_port(
             )
         run_server(
             *(listener, folder, model, serve),
-            token=token,
+            tokens=Tokens(model.token, exposure.publish),
+            encoders=encoders,
             progress=progress,
             tls_pem=tls_pem,
             while_ready=publication,

@@ -14,6 +14,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from assistant.errors import BatchmateError
 from assistant.model.addresses import HEARTBEAT_S, Address, publish, remove_outdated
+from assistant.model.proofs import remove_expired
 
 
 class Identity(NamedTuple):
@@ -62,6 +63,7 @@ class Publication:
         if time.monotonic() - self._touched < HEARTBEAT_S:
             return
         self._touched = time.monotonic()
+        remove_expired(self._folder)
         try:
             os.utime(self._path)
         except OSError:  # The job was suspended so long that another took it for dead.

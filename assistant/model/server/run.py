@@ -6,7 +6,7 @@ import ssl
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
@@ -15,7 +15,9 @@ import uvicorn
 from assistant.errors import BatchmateError
 from assistant.model.completion import Progress
 from assistant.model.embedded import start_engine
+from assistant.model.server.access import Tokens
 from assistant.model.server.app import create_app
+from assistant.model.server.logs import keep_text_out_of_logs
 from assistant.model.server.service import Service
 from assistant.model.settings import ModelSettings, ServeSettings
 
@@ -30,14 +32,16 @@ def run_server(
     model: ModelSettings,
     serve: ServeSettings,
     *,
-    token: str,
+    tokens: Tokens,
+    encoders: Collection[str] = (),
     progress: Progress,
     tls_pem: bytes | None = None,
     while_ready: AbstractContextManager[object] | None = None,
     should_stop: Callable[[Service], bool] = lambda service: False,
 ) -> None:
     """Serve until a signal comes or `should_stop`; then finish the requests under way."""
-    service = Service(model.local_name, token, model.local_adapters)
+    service = Service(model.local_name, tokens, model.local_adapters, encoders, serve.user_requests)
+    keep_text_out_of_logs()
     http = _http_server(service, serve, tls_pem)
     thread = threading.Thread(target=http.run, args=([listener],), name="http", daemon=True)
     thread.start()
@@ -69,6 +73,7 @@ def _http_server(service: Service, serve: ServeSettings, tls_pem: bytes | None) 
         config = uvicorn.Config(
             create_app(service),
             log_level="warning",
+            log_config=None,
             lifespan="off",
             ws="none",
             ssl_certfile=file.name if tls_pem else None,

@@ -8,16 +8,28 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 
 from assistant.model.completion import Completion
 from assistant.model.errors import ModelUnavailable
+from assistant.model.server.access import Tokens
+from assistant.model.server.encoding import Encoding
+from assistant.model.settings import ServeSettings
 
 if TYPE_CHECKING:
     from assistant.model.engine.batching import Engine
 
 
 class Service:
-    def __init__(self, model: str, token: str, adapters: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        model: str,
+        tokens: Tokens,
+        adapters: Collection[str] = (),
+        encoders: Collection[str] = (),
+        user_requests: int = ServeSettings().user_requests,
+    ) -> None:
         self.adapters = adapters
         self.model = model
-        self.token = token
+        self.tokens = tokens
+        self.user_requests = user_requests
+        self.encoding = Encoding(encoders)
         self.engine: Engine | None = None
         self.draining = False
         self.last_used = time.monotonic()
