@@ -9,11 +9,13 @@ from assistant.agent.asking import Asker, one_of, shown
 from assistant.agent.language import language_of
 from assistant.agent.loop import Agent
 from assistant.agent.memory import Memory
+from assistant.agent.notices import notices_about
 from assistant.agent.reply import MAX_MESSAGE_CHARS, Message, Reply
 from assistant.agent.tools.outages import CLUSTER_STATUS
 from assistant.agent.tools.questions import ANSWER, DATA_RULES, SMALL_TALK
 from assistant.agent.transcript import Observation, abridged, extended
 from assistant.agent.turn import Turn
+from assistant.cluster import notices
 from assistant.cluster.actor import Actor
 from assistant.errors import BatchmateError
 from assistant.model.completion import Backend, Progress
@@ -90,6 +92,8 @@ class Assistant:
         previous_question, memory.question = memory.question, None
         suggestion, memory.suggestion = memory.suggestion, None
         file_to_replace, memory.file_to_replace = memory.file_to_replace, None
+        posted = notices.current(self._store, site)
+        message = message.replace(avoid=(*message.avoid, *notices.outages(posted)))
         turn = Turn(
             message=message,
             site=site,
@@ -110,6 +114,7 @@ class Assistant:
         memory.private |= reply.private
         private = message.private or (memory.private and not _stands_alone(turn, reply))
         reply = reply.replace(clusters=_clusters(turn, reply), private=private or reply.private)
+        reply = reply.replace(notices=notices_about(message.text, reply, site, posted))
         memory.clusters = reply.clusters or memory.clusters
         threads = self._store.threads
         with self._store.db.transaction():

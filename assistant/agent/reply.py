@@ -24,7 +24,7 @@ class Message(Frozen):
     project: Path | None = None
     """The person's folder, which a draft may read. Only a terminal, which runs as them, has one."""
     avoid: tuple[str, ...] = ()
-    """Clusters not to recommend, such as those with an outage."""
+    """Clusters not to recommend, besides those with an outage."""
     private: bool = False
     """It was not said in public, so neither is anything that derives from it."""
 
@@ -82,5 +82,7 @@ class Reply(Frozen):
     """The person asks for a human. Nobody has been called: `text` says where to write."""
     clusters: tuple[str, ...] = ()
     """Those that the message or the reply is about."""
+    notices: tuple[str, ...] = ()
+    """The staff's notices that bear on it. Show them first."""
     error: str | None = None
     """Set when the request failed; `text` says the same."""

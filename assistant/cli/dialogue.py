@@ -100,6 +100,8 @@ class Dialogue:
 
     def show(self, reply: Reply) -> None:
         """Print a reply, and ask for any approval that it waits for."""
+        for notice in () if reply.approval else reply.notices:
+            self._out.print(Text(printable(notice), style="yellow"), end="\n\n")
         if reply.job and not reply.approval:
             self._print_code(reply.job.script, "bash")
         if reply.job and reply.job.diff:

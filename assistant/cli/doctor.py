@@ -1,12 +1,20 @@
 """`doctor`."""
 
 import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import click
 
 from assistant.cli.options import json_option
 from assistant.cli.output import colour
+from assistant.errors import BatchmateError
 from assistant.text import mask_secrets, printable
+
+if TYPE_CHECKING:
+    from assistant.onboarding.doctor import Result
 
 _COLOURS = {"ok": "green", "note": "yellow", "fail": "red"}
 
@@ -25,10 +33,8 @@ def doctor(ctx: click.Context, account: str | None, as_json: bool) -> None:
 
     Exits with 1 if a check fails.
     """
-    from assistant.slack.doctor import examine
-
     results = []
-    for result in examine(account):
+    for result in _examine(account):
         results.append(result._replace(message=mask_secrets(printable(result.message))))
         if not as_json:
             mark = click.style(f"{result.status:<4}", fg=_COLOURS[result.status])
@@ -36,3 +42,18 @@ def doctor(ctx: click.Context, account: str | None, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps([result._asdict() for result in results], indent=2))
     ctx.exit(int(any(result.status == "fail" for result in results)))
+
+
+def _examine(account: str | None) -> "Iterator[Result]":
+    """It is the bot's set-up if there is a token or a setting for Slack, else a person's own."""
+    from assistant.config import layers
+    from assistant.onboarding.doctor import examine
+
+    is_bot = any(map(os.environ.get, ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN")))
+    with suppress(BatchmateError):  # The first check reports it.
+        is_bot |= any("slack" in values for values in layers().values())
+    if not is_bot:
+        return examine()
+    from assistant.slack.doctor import examine_bot
+
+    return examine_bot(account)

@@ -16,6 +16,7 @@ from assistant.cli.draft_files import (
 from assistant.cli.folder import current_folder
 from assistant.cli.job_options import request_from, runs_lsf
 from assistant.cli.output import tell
+from assistant.cli.session import announce_notices
 from assistant.errors import BatchmateError
 
 if TYPE_CHECKING:
@@ -79,7 +80,8 @@ def draft_jobs(
             raise BatchmateError(f"Job {number}: {error}") from None
     profile = saved_profile(site)
     request = requests[0].replace(then=tuple(requests[1:]))
-    result = draft_sequence(site, request, profile, folder=current_folder())
+    down = announce_notices(site)
+    result = draft_sequence(site, request, profile, avoid=down, folder=current_folder())
     scripts = [job.script for job in result.jobs] if result.kind == "sequence" else []
     if files and result.kind == "sequence":
         write_scripts(files, scripts, profile)

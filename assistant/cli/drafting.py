@@ -20,7 +20,7 @@ from assistant.cli.draft_then import SplitAtThen, draft_jobs
 from assistant.cli.folder import current_folder
 from assistant.cli.job_options import given, need_options, request_from, runs_lsf, script_options
 from assistant.cli.options import cluster_option, json_option, site_option
-from assistant.cli.session import open_clusters, require_site_here
+from assistant.cli.session import announce_notices, open_clusters, require_site_here
 from assistant.errors import BatchmateError
 from assistant.text import printable
 
@@ -47,7 +47,7 @@ def choose(site_name: str | None, offline: bool, as_json: bool, **flags: Any) ->
     site = require_site_here(site_name)
     load = [] if offline else _load(site_name)
     request = request_from(flags, lsf=runs_lsf(site, flags["cluster"]))
-    result = choose(site, request, saved_profile(site), load=load)
+    result = choose(site, request, saved_profile(site), load=load, avoid=announce_notices(site))
     click.echo(_json(result) if as_json else _words(result))
     sys.exit(0 if result.cluster else 1)
 
@@ -140,7 +140,8 @@ def _from_flags(
 
     site = require_site_here(site_name)
     request = request_from(flags, lsf=runs_lsf(site, flags["cluster"]))
-    result = draft(site, request, saved_profile(site), folder=current_folder())
+    down = announce_notices(site)
+    result = draft(site, request, saved_profile(site), avoid=down, folder=current_folder())
     if isinstance(result, Draft) and file and not result.interactive:
         remember(site, result.cluster, result.script)
     notes = _words(result, file)
@@ -152,6 +153,7 @@ def _from_words(words: str, site_name: str | None) -> tuple[str | None, str, str
 
     reply = draft_from_words(words, site_name)
     notes = f"{reply.job.diff}\n{reply.text}" if reply.job and reply.job.diff else reply.text
+    notes = "\n\n".join([*reply.notices, notes])
     return reply.job.script if reply.job else None, printable(notes), reply.model_dump_json()
 
 

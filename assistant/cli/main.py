@@ -39,6 +39,7 @@ _MODULES = {
     "software": "software",
     "sites": "sites",
     "site": "site",
+    "notice": "notice",
     "serve": "serve",
     "fetch": "serve",
     "slack": "slack",
@@ -68,6 +69,15 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BatchmateError as error:
             raise _Failure(printable(str(error))) from None
+        except ModuleNotFoundError as error:
+            from assistant.model.install import is_full_install
+
+            if is_full_install():
+                raise
+            raise _Failure(
+                f"This installation is a client, and lacks {error.name}. Run this command from a "
+                "full one, which `pip install .` makes."
+            ) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from assistant.cli.output import tell
+
 if TYPE_CHECKING:
     from assistant.cluster.clusters import Clusters
     from assistant.sites.catalogue import Site
@@ -24,6 +26,20 @@ def require_site_here(site_name: str | None) -> "Site":
     from assistant.sites.load import require_site
 
     return site_here(site_name) or require_site()
+
+
+def announce_notices(site: "Site | None") -> tuple[str, ...]:
+    """Show the staff's notices, and return the clusters that are down."""
+    from assistant.config import corrections_folder
+
+    if not (site and corrections_folder()):
+        return ()
+    from assistant.cluster import notices
+
+    posted = notices.shared(site)
+    for notice in posted:
+        tell(str(notice))
+    return notices.outages(posted)
 
 
 def open_clusters(site_name: str | None) -> "Clusters":

@@ -1,10 +1,13 @@
-"""Pages that staff add while the bot runs. They live outside the site, which may be read-only."""
+"""Pages that staff add. They live outside the site, which may be read-only."""
 
 import itertools
 import json
 import os
+import stat
+from contextlib import suppress
 from pathlib import Path
 
+from assistant.config import corrections_folder
 from assistant.errors import BatchmateError
 from assistant.files import write_atomically
 from assistant.paths import data_dir
@@ -15,8 +18,32 @@ from assistant.text import printable
 MAX_PAGE_CHARS = 100_000
 
 
-def added_folder(site: Site) -> Path:
-    return data_dir() / "pages" / site.name
+def added_folders(site: Site) -> list[Path]:
+    """This account's own, then the centre's. What is added goes into the last."""
+    roots = dict.fromkeys([data_dir() / "pages", corrections_folder()])
+    return [root / site.name for root in roots if root]
+
+
+def make_added_folder(site: Site, *names: str) -> Path:
+    folder = added_folders(site)[-1].parent
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in (site.name, *names):
+            with suppress(FileExistsError):
+                (folder := folder / name).mkdir()
+                folder.chmod(stat.S_IMODE(folder.parent.stat().st_mode))
+    except OSError as error:
+        raise BatchmateError(
+            f"Cannot write in {folder}: {error.strerror}. Check its rights and the quota."
+        ) from None
+    return folder
+
+
+def write_added(path: Path, content: bytes) -> None:
+    """Whoever may read the folder may read the file, whatever the writer's umask."""
+    write_atomically(path, content)
+    with suppress(PermissionError):
+        path.chmod(path.parent.stat().st_mode & 0o666)
 
 
 def add_page(site: Site, title: str, text: str, url: str | None = None) -> Path:
@@ -29,16 +56,15 @@ def add_page(site: Site, title: str, text: str, url: str | None = None) -> Path:
     fields = {"title": title} | ({"url": url} if url else {})
     head = "".join(f"{key}: {json.dumps(v, ensure_ascii=False)}\n" for key, v in fields.items())
     content = f"---\n{head}---\n\n{text}\n".encode()
-    folder, stem = added_folder(site), "-".join(words_of(title))[:50] or "page"
+    folder, stem = make_added_folder(site), "-".join(words_of(title))[:50] or "page"
     try:
-        folder.mkdir(parents=True, exist_ok=True)
         names = (f"{stem}-{n}.md" if n > 1 else f"{stem}.md" for n in itertools.count(1))
         path = next(folder / name for name in names if _claim(folder / name, content))
     except OSError as error:
         raise BatchmateError(
             f"Cannot write in {folder}: {error.strerror}. Check its rights and the quota."
         ) from None
-    write_atomically(path, content)
+    write_added(path, content)
     return path
 
 

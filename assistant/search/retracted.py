@@ -1,11 +1,11 @@
 """Answers that the staff have retracted. Only fingerprints are kept, so no private text is."""
 
 import hashlib
+import os
 from pathlib import Path
 
-from assistant.errors import BatchmateError
-from assistant.files import read_text, write_atomically
-from assistant.search.added import added_folder
+from assistant.files import read_text
+from assistant.search.added import added_folders, make_added_folder, write_added
 from assistant.search.excerpts import parts_of
 from assistant.search.words import words_of
 from assistant.sites.catalogue import Site
@@ -19,17 +19,12 @@ def fingerprint(text: str) -> str:
 
 def retract_answer(site: Site, text: str) -> Path:
     """Withhold a reply, and every sentence, row and block of code that it quotes."""
-    path = added_folder(site) / "retracted" / f"{fingerprint(text)}.txt"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BatchmateError(
-            f"Cannot write in {path.parent}: {error.strerror}. Check its rights and the quota."
-        ) from None
-    write_atomically(path, "\n".join(map(fingerprint, [text, *parts_of(text)])).encode())
+    path = make_added_folder(site, "retracted") / f"{fingerprint(text)}.txt"
+    write_added(path, "\n".join(map(fingerprint, [text, *parts_of(text)])).encode())
     return path
 
 
 def retracted_at(site: Site) -> frozenset[str]:
-    paths = (added_folder(site) / "retracted").glob("*.txt")
+    folders = filter(os.path.isdir, (folder / "retracted" for folder in added_folders(site)))
+    paths = (path for folder in folders for path in folder.glob("*.txt"))
     return frozenset(mark for path in paths for mark in read_text(path, MAX_BYTES).split())

@@ -15,7 +15,7 @@ from assistant.documents.values import flattened
 from assistant.errors import BatchmateError
 from assistant.files import read_text
 from assistant.paths import shipped
-from assistant.search.added import added_folder
+from assistant.search.added import added_folders
 from assistant.search.chunking import pack
 from assistant.search.passage import ADDED, Origin, Passage
 from assistant.sites.catalogue import Site
@@ -30,7 +30,7 @@ def written_files(site: Site) -> Iterator[tuple[Path, str, Origin]]:
     """Each page's file, name and origin."""
     folders: list[tuple[Path, str, Origin]] = [
         (site.pages_folder, "", "site"),
-        (added_folder(site), ADDED, "site"),
+        *((folder, ADDED, "site") for folder in added_folders(site)),
         (shipped("knowledge") / "common" / "pages", "common/", "common"),
     ]
     for folder, prefix, origin in folders:

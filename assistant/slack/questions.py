@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 from assistant.agent.memory import Memory
+from assistant.agent.notices import notices_about
 from assistant.agent.reply import MAX_MESSAGE_CHARS, Message, Reply
 from assistant.cluster import notices
 from assistant.errors import BatchmateError
@@ -15,7 +16,6 @@ from assistant.slack import api, blocks, calling, commands, intake, jobs, linkin
 from assistant.slack.admin import answers_paused, owner_of
 from assistant.slack.answers import Answer
 from assistant.slack.context import BotContext
-from assistant.slack.relevance import notices_about
 from assistant.slack.staff import NO_STAFF
 from assistant.slack.tasks import Attachment, Later, Question
 from assistant.store import slack_people, slack_queue
@@ -138,7 +138,6 @@ def _reply(ctx: BotContext, question: Question, asked_at: float) -> Reply:
             text=_with_files(ctx, question),
             actor=ctx.actor(question.user, site.name),
             folder=Path(folder) if folder else None,
-            avoid=notices.outages(ctx.store, site),
             private=question.place.is_private,
         )
         reply = ctx.assistant.reply(message)

@@ -1,10 +1,6 @@
-"""Whom a message in a channel is addressed to, and which notices bear on it."""
+"""Whom a message in a channel is addressed to."""
 
 import re
-
-from assistant.agent.reply import Reply
-from assistant.cluster.notices import Notice
-from assistant.sites.catalogue import Cluster, Site
 
 _FOR_OTHERS = re.compile(r"<!(?:channel|here|everyone)\b|\A\W*(?:\w+\W+)?<[@!]")
 
@@ -12,24 +8,3 @@ _FOR_OTHERS = re.compile(r"<!(?:channel|here|everyone)\b|\A\W*(?:\w+\W+)?<[@!]")
 def is_for_others(raw_text: str) -> bool:
     """It calls the whole channel, or opens with somebody's name. Takes Slack's markup."""
     return bool(_FOR_OTHERS.search(raw_text))
-
-
-def _names_any(text: str, names: list[str]) -> bool:
-    return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text, re.I) for name in names if name)
-
-
-def notices_about(question: str, reply: Reply, site: Site, posted: list[Notice]) -> tuple[str, ...]:
-    """An outage bears on every choice of a cluster, since it ruled one out."""
-    placed = reply.recommendation or reply.job
-
-    def bears_on(notice: Notice, cluster: Cluster) -> bool:
-        names = [cluster.name, cluster.title, *cluster.aliases]
-        return (
-            len(site.clusters) == 1
-            or cluster.name in reply.clusters
-            or (placed is not None and (notice.outage or placed.cluster == cluster.name))
-            or _names_any(question, names)
-        )
-
-    found = [] if reply.chatter else [each for each in posted if str(each) not in reply.text]
-    return tuple(str(each) for each in found if bears_on(each, site.cluster(each.cluster)))

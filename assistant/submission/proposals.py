@@ -9,6 +9,7 @@ from typing import Any
 
 from assistant.checks.finding import Finding
 from assistant.checks.run import MAX_SCRIPT_BYTES, check_script, without_ignored
+from assistant.cluster import notices
 from assistant.cluster.connection import Connection
 from assistant.cluster.policy import current_policy, require_allowed
 from assistant.errors import BatchmateError
@@ -58,7 +59,7 @@ def propose_steps(
     if any(spec.exclusive for spec in specs):
         remarks.insert(0, "It takes whole nodes, and is charged for all that they have.")
     recover(connection)
-    notes = (*notes, *_on_variables(steps), *remarks)
+    notes = (*_notices(connection), *notes, *_on_variables(steps), *remarks)
     approval = approval.model_copy(update={"folder": folder, "notes": notes})
     return file_once(connection, approval, draft)
 
@@ -156,6 +157,11 @@ def _named(connection: Connection, step: Step) -> Step:
     name = (step.name or f"job-{digest}") if connection.scheduler.name == "slurm" else None
     variables = agreeing(step.script, step.variables)
     return step.model_copy(update={"name": name, "variables": variables})
+
+
+def _notices(connection: Connection) -> list[str]:
+    posted = notices.current(connection.store, connection.site) if connection.site else []
+    return [str(notice) for notice in posted if notice.cluster == connection.name]
 
 
 def _on_variables(steps: Sequence[Step]) -> list[str]:
