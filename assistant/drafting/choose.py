@@ -55,6 +55,7 @@ def choose(
         request=request,
         cluster=best.cluster.name,
         partition=best.partition_name,
+        gpus=best.fit.size.gpus,
         reason=joined([*premise, *_reasons(best, load)], " "),
         others=tuple(_option(plan, best, load) for plan in rest),
         estimate=estimate,

@@ -130,14 +130,14 @@ def _reduced_to_limits(plan: Plan) -> Iterator[Change]:
     request = plan.request
     cuts = {field: value for field, value in cuts.items() if getattr(request, field)}
     if cuts:
-        words = joined(value_words(field, value) for field, value in cuts.items())
-        if cuts.keys() == {"time_min"} and not plan.spec.array:
-            words = phrase(
+        words = {field: value_words(field, value) for field, value in cuts.items()}
+        if "time_min" in cuts and not plan.spec.array:
+            words["time_min"] = phrase(
                 "a chain of {count} jobs of {words}, each resuming from a checkpoint (`--chain`)",
                 count=-(-total_min // cuts["time_min"]),
-                words=words,
+                words=words.pop("time_min"),
             )
-        yield request, words
+        yield request, joined(words.values())
     if request.array and any(fault.field == "array" for fault in plan.faults):
         shifted = shifted_array(request.array)
         yield request.replace(array=shifted), value_words("array", shifted)

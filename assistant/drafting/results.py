@@ -100,6 +100,8 @@ class Recommendation(Frozen):
     cluster: str | None
     """None when nothing fits; `reason` then names the limit."""
     partition: str | None = None
+    gpus: int = 0
+    """How many the job would have there. A place may demand one that was not asked for."""
     reason: Phrase
     others: tuple[Option, ...] = ()
     """Best first."""

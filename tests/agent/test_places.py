@@ -88,3 +88,16 @@ def test_an_answer_about_the_work_is_not_left_at_a_question_about_parameters(tal
     person.say("choose_cluster", "where do I go?")
     reply = person.say("estimate_memory", "a small net", inquiry="place neural networks")
     assert reply.recommendation.cluster == "alpha"
+
+
+@pytest.mark.parametrize(("site", "is_said"), [("p1", False), ("zih", True)])
+def test_no_gpu_is_said_to_be_assumed_only_where_the_job_gets_none(talk, site, is_said):
+    reply = talk(site).say("choose_cluster", "some statistics", inquiry="place analysis")
+    assert ("uses no GPU" in reply.text) == is_said
+
+
+def test_a_job_over_several_limits_is_still_offered_a_chain(talk):
+    form = {"days": "time: 5 days", "gpus": "gpus: 64", "fit": "run: ./fit"}
+    assert (
+        "chain of 2 jobs" in talk("p1").say("draft_job", "5 days, 64 gpus, ./fit", form=form).text
+    )

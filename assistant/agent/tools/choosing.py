@@ -80,6 +80,7 @@ def _choose(turn: Turn, reading: Reading) -> Reply:
         return places.replace(text=paragraphs(places.text, asked))
     result, reply = _recommended(turn, request, work and work.needs)
     notes = [work.assumed] if work else [] if settles_gpus(request) else [NO_GPU_ASSUMED]
+    notes = [note for note in notes if not (result.gpus and note == NO_GPU_ASSUMED)]
     if work and inquiry.detail == LARGE_MEMORY and not request.mem_per_node_mb:
         notes += filter(None, [largest_memory(turn.site), HOW_MUCH_MEMORY])
     assumed = joined(notes, " ").say(turn.memory.language) if result.cluster else None
