@@ -8,6 +8,7 @@ import logging
 import ssl
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import PurePath
 from typing import Any
 
 import httpx2
@@ -60,6 +61,11 @@ class Connection:
     def models(self) -> dict[str, Listed]:
         with self._errors():
             return listed_models(self._get("models").json())
+
+    def numbered_adapters(self) -> dict[str, int]:
+        with self._errors():
+            listed = self._get(self.url.removesuffix("v1") + "lora-adapters").json()
+            return {PurePath(entry["path"]).stem: int(entry["id"]) for entry in listed}
 
     def require_ready(self) -> None:
         with self._errors():

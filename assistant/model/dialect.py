@@ -22,6 +22,9 @@ class Dialect:
         self.is_ours = software == OURS
         self.takes_grammars = software in _KNOWN
         self._software = software
+        self.numbers_adapters = software == "llamacpp"
+        self.adapters: dict[str, int] = {}
+        """llama.cpp does not list them as models, and applies all unless a request says which."""
         self.takes_tools = True
         self._refused = {"reasoning_effort"} if software in _KNOWN else set()
 
@@ -36,6 +39,11 @@ class Dialect:
             options |= {"logprobs": True, "top_logprobs": request.top_logprobs}
         if "max_tokens" in self._refused:
             options["max_completion_tokens"] = request.max_tokens
+        if self.adapters:
+            numbers = self.adapters.items()
+            options["lora"] = [
+                {"id": n, "scale": int(name == request.adapter)} for name, n in numbers
+            ]
         if self.is_ours:
             options["fixed_messages"] = request.fixed_messages
         return {name: value for name, value in options.items() if name not in self._refused}

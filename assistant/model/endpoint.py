@@ -85,12 +85,13 @@ class Endpoint:
         return called
 
     def has_adapter(self, name: str) -> bool:
+        self._identify()
         if self._listed is None:
             try:
                 self._listed = self.connection.models()
             except Rejected:
                 self._listed = {}
-        return name in self._listed
+        return name in self._listed or name in self._dialect.adapters
 
     def require_ready(self) -> str:
         """Its name, once it is clear that it takes the token and has the model."""
@@ -106,7 +107,11 @@ class Endpoint:
                 "Set BATCHMATE_MODEL to the one to use."
             )
         if not self._is_identified:
-            self._dialect, self._is_identified = Dialect(models[listed[0]].owned_by), True
+            dialect = Dialect(models[listed[0]].owned_by)
+            if dialect.numbers_adapters:
+                with contextlib.suppress(Rejected):
+                    dialect.adapters = self.connection.numbered_adapters()
+            self._dialect, self._is_identified = dialect, True
         return self.name
 
     def call(self, path: str, body: Json | None = None) -> Json:
@@ -135,9 +140,8 @@ class Endpoint:
         self, request: Request, fields: Json, on_text: Callable[[str], None] | None
     ) -> Completion:
         while True:
-            body = (
-                {"model": request.adapter or self._model} | fields | self._dialect.options(request)
-            )
+            model = self._model if self._dialect.adapters else request.adapter or self._model
+            body = {"model": model} | fields | self._dialect.options(request)
             try:
                 completion = self.connection.chat(body, on_text)
                 return completion.model_copy(update={"adapter": request.adapter})

@@ -29,6 +29,9 @@ class LocalSocket:
         with self._request("GET", "v1/models") as response:
             return listed_models(json.loads(response.read()))
 
+    def numbered_adapters(self) -> dict[str, int]:
+        return {}
+
     def require_ready(self) -> None:
         with self._request("GET", "ready"):
             pass

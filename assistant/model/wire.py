@@ -25,6 +25,9 @@ class Channel(Protocol):
 
     def models(self) -> dict[str, Listed]: ...
 
+    def numbered_adapters(self) -> dict[str, int]:
+        """Only for llama.cpp: each adapter's number, by the name of its file."""
+
     def require_ready(self) -> None:
         """Only for a batchmate server."""
 
