@@ -1,4 +1,4 @@
-"""Speed and memory in one run: a turn beside the baseline, many clients, peak and flat memory.
+"""Speed and memory in one run: a turn on our engine, on a peer and by the baseline.
 
 python -m benchmarks.speed benchmarks/cases/batch-5.jsonl [--every N] [--peer URL]
 """
@@ -11,16 +11,23 @@ from benchmarks.ways import results_of
 
 def main() -> None:
     parser = case_parser(__doc__)
-    parser.add_argument("--peer", help="an endpoint that also runs the baseline")
-    parser.set_defaults(kinds="fact,choose,draft")
+    parser.add_argument("--peer", help="an endpoint, such as llama.cpp, for the same agent")
+    parser.add_argument("--baseline-every", type=int, default=1, help="it is slow: thin out again")
+    parser.add_argument("--memory", action="store_true", help="also many clients, and memory")
     args, model = parser.parse_args(), model_settings().local_name
     cases = chosen_cases(args)
-    ways = ["batchmate", "baseline", *([f"baseline:{args.peer}"] if args.peer else [])]
-    results = {way: results_of(way, cases, args.results) for way in ways}
+    others = {f"batchmate:{args.peer}": cases} if args.peer else {}
+    others["baseline"] = cases[:: args.baseline_every]
+    results = {
+        way: results_of(way, own, args.results)
+        for way, own in ({"batchmate": cases} | others).items()
+    }
     print(table(results))
-    for way in ways[1:]:
-        ratio = median_s(results[way]) / median_s(results["batchmate"])
+    for way, own in others.items():
+        ratio = median_s(results[way]) / median_s(results_of("batchmate", own, args.results))
         print(f"batchmate's median turn is {ratio:.1f} times as fast as that of {way}", flush=True)
+    if not args.memory:
+        return
     with serving.own_server(model) as (backend, _):
         serving.throughput(backend, [1, 8])
         serving.fill_cache(backend)

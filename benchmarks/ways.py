@@ -21,8 +21,8 @@ from assistant.store.store import Store
 from benchmarks.auditing import untraced
 from benchmarks.baseline import Baseline, through_endpoint, through_generate
 
-HELP = """A way is `batchmate`, `batchmate:MODEL`, `batchmate:PRECISION`, `baseline`, or
-`baseline:URL` for any OpenAI-compatible endpoint. Each runs in a process of its own, after unscored
+HELP = """A way is `batchmate`, `batchmate:MODEL`, `batchmate:PRECISION` or `baseline`; either
+takes `:URL` for an OpenAI-compatible endpoint. Each runs in a process of its own, after unscored
 warm-up turns. Results are kept case by case in --results, so a run goes on where it stopped."""
 WARM_UP = ("Wie melde ich mich an?", "my model is 20 GB, where do I run it?", "script to run fit")
 
@@ -38,9 +38,11 @@ class Batchmate:
         if detail in get_args(Precision):
             (folder / "config.toml").write_text(f'[model]\nprecision = "{detail}"\n')
             os.environ["BATCHMATE_CONFIG"] = str(folder / "config.toml")
-        elif detail:
+        elif detail and "://" not in detail:
             os.environ["BATCHMATE_MODEL"] = detail
-        if detail:
+        if "://" in detail:
+            os.environ["BATCHMATE_MODEL_URL"] = detail
+        elif detail:
             os.environ.pop("BATCHMATE_MODEL_URL", None)
         self._store = Store.open(folder / "threads.db")
         self._assistant = Assistant(self._store, lambda: open_backend(idle_server=False))
