@@ -1,5 +1,6 @@
 import os
 import re
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -45,7 +46,8 @@ def pytest_runtest_makereport():
 @pytest.fixture(scope="session", autouse=True)
 def _private_folders(tmp_path_factory):
     """No test, and no fixture of a wider scope, sees the developer's own settings."""
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, tempfile.TemporaryDirectory(dir="/tmp") as sockets:
+        patch.setenv("XDG_RUNTIME_DIR", sockets)  # A resident process ends once this is gone.
         for name in list(os.environ):
             if name.startswith(("BATCHMATE_", "SLACK_", "SBATCH_", "SLURM_")):
                 patch.delenv(name)

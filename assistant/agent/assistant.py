@@ -31,8 +31,13 @@ class Assistant:
     """May be shared by threads. `backend` is called once, when a turn first needs the model."""
 
     def __init__(
-        self, store: Store, backend: Callable[[], Backend], announce: Progress | None = None
+        self,
+        store: Store,
+        backend: Callable[[], Backend],
+        announce: Progress | None = None,
+        idle_server: bool = False,
     ) -> None:
+        self._idle_server = idle_server
         self._store = store
         self._open_backend = backend
         self._announce = announce
@@ -137,7 +142,7 @@ class Assistant:
     def _index(self, site: Site) -> Index:
         key = str(site.folder)
         if key not in self._indexes:
-            self._indexes.setdefault(key, open_index(site, announce=self._announce))
+            self._indexes.setdefault(key, open_index(site, None, self._announce, self._idle_server))
         return self._indexes[key]
 
 

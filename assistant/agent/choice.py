@@ -55,10 +55,10 @@ _OF_THE_FORM = (*drafting.DRAFTING, choosing.CHOOSE.name)
 
 
 def next_tool(turn: Turn, transcript: Messages, offered: Sequence[str]) -> Tool[Any] | None:
-    turn.progress("Reading your message")
     if any(step.use.name in drafting.DRAFTING for step in turn.steps):
         offered = [name for name in offered if name not in _OF_THE_FORM]
     if not turn.steps:
+        turn.progress("Reading your message")
         name = turn.tool or _asked_for(turn) or _first(turn, transcript, offered)
     elif turn.tool:
         name = FINISH

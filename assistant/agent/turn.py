@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
 from assistant.agent.answering.inquiry import KINDS, Inquiry, inquire, names_a_place, sheet_of
 from assistant.agent.answering.topics import Topics
 from assistant.agent.asking import Asker, messages_of, shown
+from assistant.agent.cached import cached_property
 from assistant.agent.form.collected import Situation
 from assistant.agent.form.current import lines_of
 from assistant.agent.form.fields import Wish
@@ -33,6 +33,7 @@ from assistant.jobs.spec import JobSpec
 from assistant.model.completion import Progress
 from assistant.model.errors import ModelUnavailable
 from assistant.search.index import Index
+from assistant.search.passage import Hit
 from assistant.sites.catalogue import Site
 from assistant.store.records import SavedDraft
 from assistant.store.store import Store
@@ -70,6 +71,8 @@ class Turn:
     """Set by a command that already says what is wanted, such as `batchmate draft`."""
     steps: list[Step] = field(default_factory=list)
     used_profile: bool = False
+    searches: dict[tuple[str, str], list[Hit]] = field(default_factory=dict)
+    passages_read: int = 0
 
     @property
     def text(self) -> str:

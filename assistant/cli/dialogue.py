@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import sys
 from datetime import timedelta
 from typing import Self
@@ -67,7 +68,7 @@ class Dialogue:
             tell(f"This conversation is not saved. {self._store.db.unwritable}")
         self._store.prune()
         self._thread = thread or folder_thread(self._store, self._actor.owner)
-        self._assistant = Assistant(self._store, backend_here, tell)
+        self._assistant = Assistant(self._store, backend_here, tell, idle_server=True)
         self._out = Console(highlight=False, soft_wrap=True)
         if new:
             self.start_afresh()
@@ -135,7 +136,8 @@ class Dialogue:
 def _show_step(step: str) -> None:
     """One line that each step overwrites. The cursor returns, so that other output does too."""
     if sys.stderr.isatty():
-        sys.stderr.write(f"\r\x1b[K{step}…\r" if step else "\r\x1b[K")
+        line = " ".join(printable(step).split())[: shutil.get_terminal_size().columns - 2]
+        sys.stderr.write(f"\r\x1b[K{line.rstrip('.')}…\r" if step else "\r\x1b[K")
         sys.stderr.flush()
 
 

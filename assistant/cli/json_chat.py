@@ -33,7 +33,7 @@ def serve_lines(site_name: str | None, thread: str | None) -> None:
             tell(f"These conversations are not saved. {store.db.unwritable}")
         store.prune()
         thread = thread or folder_thread(store, actor.owner)
-        assistant = Assistant(store, backend_here, tell)
+        assistant = Assistant(store, backend_here, tell, idle_server=True)
         for raw in _lines():
             try:
                 line = _parse(raw)

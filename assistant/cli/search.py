@@ -34,7 +34,7 @@ def search(
     if not words and not as_json and sys.stdin.isatty():
         raise click.UsageError("Say what to search for, as in: batchmate search scratch quota")
     models = False if keywords else None
-    index = open_index(require_site(site_name), models, tell)
+    index = open_index(require_site(site_name), models, tell, idle_server=True)
     for query in [" ".join(words)] if words else _input_lines():
         hits = index.search(query, limit=limit, per_page=1)
         if as_json:

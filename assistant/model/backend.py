@@ -8,7 +8,7 @@ from assistant.files import read_text
 from assistant.model.completion import Backend, Confirm, Progress
 from assistant.model.endpoint import Endpoint
 from assistant.model.errors import ModelUnavailable
-from assistant.model.idle import IdleServer, NoPrivateFolder
+from assistant.model.idle import IdleEncoders, IdleServer, NoPrivateFolder
 from assistant.model.install import require_full_install
 from assistant.model.replicas import Replicas
 from assistant.model.settings import ModelSettings, model_settings, serve_settings
@@ -59,6 +59,16 @@ def named_server() -> Endpoint | Replicas | None:
     """The server that the settings name. Nothing is sent to it yet."""
     settings = model_settings()
     return _remote(settings) if settings.url or settings.servers else None
+
+
+def idle_encoders(names: list[str], progress: Progress) -> IdleEncoders | None:
+    """The process that keeps the search's models loaded, unless the settings want none."""
+    settings = model_settings()
+    with contextlib.suppress(NoPrivateFolder):
+        # It runs in another folder, where a relative path would mean something else.
+        if settings.idle_s and not any(map(os.path.isdir, names)):
+            return IdleEncoders(settings, names, None, progress)
+    return None
 
 
 def _as_whom(remote: Endpoint | Replicas) -> str:

@@ -1,4 +1,4 @@
-"""A server on a private Unix socket, which keeps the model loaded between commands."""
+"""Servers on private Unix sockets, which keep the models loaded between commands."""
 
 import contextlib
 import fcntl
@@ -11,12 +11,13 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from assistant.errors import BatchmateError
-from assistant.model.completion import Completion, Confirm, Messages, Progress
+from assistant.model.completion import Completion, Confirm, Json, Messages, Progress
 from assistant.model.dialect import OURS
 from assistant.model.endpoint import Endpoint
 from assistant.model.errors import ALTERNATIVES, ModelBusy, ModelUnavailable
@@ -31,7 +32,7 @@ _ENGINE_SETTINGS = set(
 )
 _LONGEST_SOCKET_FOLDER = 70
 _POLL_S = 0.1
-_PROTOCOL = 3
+_PROTOCOL = 4
 """Raised when requests gain a field, which a server that is still loaded would ignore."""
 
 
@@ -77,36 +78,26 @@ def stop_idle_servers() -> int:
     return len(locks)
 
 
-class IdleServer:
+class _Resident:
+    """A process that is started when it is needed, and shared by this account's commands."""
+
     def __init__(
-        self, settings: ModelSettings, confirm: Confirm | None, progress: Progress
+        self,
+        settings: ModelSettings,
+        encoders: Sequence[str],
+        confirm: Confirm | None,
+        progress: Progress,
     ) -> None:
-        self.name = f"{settings.local_name} on this machine"
-        self._settings, self._confirm, self._progress = settings, confirm, progress
-        self._engine_settings = settings.model_dump_json(
-            include=_ENGINE_SETTINGS, exclude_none=True
-        )
-        local = os.path.isdir(settings.local_name) and os.path.realpath(settings.local_name)
-        identity = (self._engine_settings, local, sys.prefix, version("batchmate"), _PROTOCOL)
+        """With `encoders` it runs those search models, and else the chat model."""
+        self._encoders, self._confirm, self._progress = encoders, confirm, progress
+        self._names = encoders or [settings.local_name]
+        keys = {"idle_s", "threads"} if encoders else _ENGINE_SETTINGS
+        self._engine_settings = settings.model_dump_json(include=keys, exclude_none=True)
+        models = [os.path.realpath(name) if os.path.isdir(name) else name for name in self._names]
+        identity = (self._engine_settings, models, sys.prefix, version("batchmate"), _PROTOCOL)
         self._base = private_folder() / hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
-        path = self._base.with_suffix(".sock")
-        connection = LocalSocket(path, TOKEN, settings.timeout_s)
-        self._endpoint = Endpoint(connection, settings.local_name, OURS)
+        self._connection = LocalSocket(self._base.with_suffix(".sock"), TOKEN, settings.timeout_s)
         self._starting = threading.Lock()
-
-    def complete(self, messages: Messages, **options: Any) -> Completion:
-        self.start()  # It may have gone idle during a pause in the chat.
-        try:
-            return self._endpoint.complete(messages, **options)
-        except ModelUnavailable as error:
-            if isinstance(error, ModelBusy) or self._is_ready():
-                raise
-            raise ModelUnavailable(
-                "The model's process ended, perhaps for lack of memory. Ask again to restart it."
-            ) from error
-
-    def has_adapter(self, name: str) -> bool:
-        return name in self._settings.local_adapters
 
     def start(self) -> None:
         """Return once a server is ready, be it ours or another command's."""
@@ -117,16 +108,16 @@ class IdleServer:
                     self._follow(self._spawn())
                     continue
                 if not waited:
-                    self._progress(f"Waiting for {self._settings.local_name} to load")
+                    self._progress(f"Waiting for {self._names[0]} to load")
                 waited = True
                 time.sleep(_POLL_S)
 
     def close(self) -> None:
-        self._endpoint.close()
+        self._connection.close()
 
     def _is_ready(self) -> bool:
         try:
-            self._endpoint.connection.require_ready()
+            self._connection.require_ready()
         except ModelUnavailable:
             return False
         return True
@@ -134,12 +125,12 @@ class IdleServer:
     def _spawn(self) -> subprocess.Popen[bytes]:
         from assistant.model.weights import obtain
 
-        folder = obtain(self._settings.local_name, self._progress, self._confirm)
+        folders = [obtain(name, self._progress, self._confirm) for name in self._names]
         self._confirm = None
         module = [sys.executable, "-P", "-m", "assistant.model.server.idle"]
         with self._base.with_suffix(".log").open("wb") as log:
             return subprocess.Popen(
-                [*module, self._base, folder, self._engine_settings],
+                [*module, self._base, folders[0], self._engine_settings, *self._encoders],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -168,3 +159,35 @@ class IdleServer:
                     )
                     raise BatchmateError(f"The model did not load: {cause}. {ALTERNATIVES}")
                 time.sleep(_POLL_S)
+
+
+class IdleServer(_Resident):
+    def __init__(
+        self, settings: ModelSettings, confirm: Confirm | None, progress: Progress
+    ) -> None:
+        super().__init__(settings, (), confirm, progress)
+        self.name = f"{settings.local_name} on this machine"
+        self._adapters = settings.local_adapters
+        self._endpoint = Endpoint(self._connection, settings.local_name, OURS)
+
+    def complete(self, messages: Messages, **options: Any) -> Completion:
+        self.start()  # It may have gone idle during a pause in the chat.
+        try:
+            return self._endpoint.complete(messages, **options)
+        except ModelUnavailable as error:
+            if isinstance(error, ModelBusy) or self._is_ready():
+                raise
+            raise ModelUnavailable(
+                "The model's process ended, perhaps for lack of memory. Ask again to restart it."
+            ) from error
+
+    def has_adapter(self, name: str) -> bool:
+        return name in self._adapters
+
+
+class IdleEncoders(_Resident):
+    """In a process of their own, so that a search need not load the chat model."""
+
+    def call(self, path: str, body: Json) -> Json:
+        self.start()
+        return self._connection.call(path, body)

@@ -45,10 +45,18 @@ Part = Literal["site", "staff", "handbook"]
 """Each is ranked apart. The staff's pages are also among the site's."""
 
 
-def open_index(site: Site, models: bool | None = None, announce: Announce | None = None) -> "Index":
-    """`models` overrules the settings. `announce` is told of downloads, waits and skipped pages."""
+def open_index(
+    site: Site,
+    models: bool | None = None,
+    announce: Announce | None = None,
+    idle_server: bool = False,
+) -> "Index":
+    """`models` overrules the settings. `announce` is told of downloads, waits and skipped pages.
+
+    With `idle_server` the models stay loaded for the next command.
+    """
     tell = announce or (lambda _: None)
-    return Index(site, open_models(site, models, tell), tell)
+    return Index(site, open_models(site, models, tell, idle_server), tell)
 
 
 class Index:

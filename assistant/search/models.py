@@ -8,7 +8,7 @@ from assistant.config import Section, section
 from assistant.errors import BatchmateError
 from assistant.model.encoders import Encoders, LocalEncoders, RemoteEncoders
 from assistant.model.encoders import Floats as Floats
-from assistant.model.errors import NEED_NO_MODEL, ModelUnavailable
+from assistant.model.errors import ALTERNATIVES, ModelUnavailable
 from assistant.model.install import is_full_install
 from assistant.sites.catalogue import Site
 from assistant.sites.load import on_login_node
@@ -35,19 +35,22 @@ def search_settings() -> SearchSettings:
     return section("search", SearchSettings, variables)
 
 
-def open_models(site: Site | None, wanted: bool | None, announce: Announce) -> "Models | None":
+def open_models(
+    site: Site | None, wanted: bool | None, announce: Announce, idle_server: bool = False
+) -> "Models | None":
     """The models, or None where keywords must do. `wanted` overrules the settings."""
-    from assistant.model.backend import named_server
-
     settings = search_settings()
     wanted = settings.models if wanted is None else wanted
     if wanted is False:
         return None
-    server = named_server()
+    from assistant.model.backend import idle_encoders, named_server
+
+    server, names = named_server(), [settings.embedding_model, settings.reranking_model]
     places: list[Encoders] = [RemoteEncoders(server.call)] if server else []
     is_spared = wanted is None and site and on_login_node(site)
     if is_full_install() and not is_spared:
-        places.append(LocalEncoders(announce))
+        idle = idle_encoders(names, announce) if idle_server else None
+        places.append(RemoteEncoders(idle.call) if idle else LocalEncoders(announce))
     if not places:
         where = "This is a login node" if is_spared else "No model server is set"
         announce(f"{where}, so the search uses keywords alone.")
@@ -97,4 +100,4 @@ class Models:
                 elif isinstance(error, ModelUnavailable):
                     raise SearchServerDown("No model server answers.") from None
                 else:
-                    raise SearchModelMissing(str(error).removesuffix(f" {NEED_NO_MODEL}")) from None
+                    raise SearchModelMissing(str(error).removesuffix(f" {ALTERNATIVES}")) from None

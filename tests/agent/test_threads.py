@@ -1,11 +1,14 @@
 """A job over several messages: doubts, undoing, explaining, files and further steps."""
 
 import stat
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from assistant.agent.reply import Message
 from assistant.jobs.read import read_script
+from tests.support.slurm import PATIENCE_S
 
 JOB = "1h, 7G, `python fit.py --epochs 3`"
 DOUBTED = {"odds": {"memory: 7G": 0.2}}
@@ -270,3 +273,17 @@ def test_one_part_is_taken_out(person, word, gone):
     person.say("draft_job", text, form=form)
     script = person.say("edit_job", "not that", form={"": f"take out: {word}"}).job.script
     assert [part for part in parts if part not in script] == [gone]
+
+
+def test_two_peoples_turns_wait_for_the_model_at_the_same_time(talk):
+    person, both = talk(), threading.Barrier(2)
+
+    def inquiry(prompt):
+        both.wait(PATIENCE_S)
+        return "fact one"
+
+    def ask(thread):
+        return person.say("answer_question", "Where do I log in?", thread, inquiry=inquiry)
+
+    with ThreadPoolExecutor(2) as pool:
+        assert all(reply.sources for reply in pool.map(ask, "ab"))

@@ -1,5 +1,6 @@
 """Getting the model onto this machine, and keeping it loaded between commands."""
 
+import json
 import os
 import socket
 import subprocess
@@ -18,7 +19,7 @@ from assistant.model.engine import load
 from assistant.model.settings import model_settings
 from tests.model.asking import CITY, FRANCE
 from tests.support.model import TINY
-from tests.support.slurm import wait_until
+from tests.support.slurm import LAB_SITE, wait_until
 
 
 @pytest.fixture(autouse=True)
@@ -46,6 +47,18 @@ def test_a_second_command_reuses_the_model_and_a_chat_outlives_it():
     assert CliRunner().invoke(batchmate, ["serve", "--stop"]).output == "Unloaded.\n"
     assert not idle.is_held(lock)
     assert first.complete(FRANCE, schema=CITY).text == warm.text
+
+
+def test_a_second_search_imports_no_torch_and_loads_no_chat_model():
+    command = [sys.executable, "-X", "importtime", "-m", "assistant", "search", "--json"]
+    for _ in range(2):
+        done = subprocess.run(
+            [*command, "--site", LAB_SITE, "time limit"], capture_output=True, text=True
+        )
+        assert json.loads(done.stdout)[0]["relevance"] is not None
+    assert " torch\n" not in done.stderr and " huggingface_hub\n" not in done.stderr
+    (log,) = idle.private_folder().glob("*.log")
+    assert TINY not in log.read_text()
 
 
 def test_a_model_that_nobody_uses_is_unloaded(monkeypatch):

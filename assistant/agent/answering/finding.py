@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from assistant.agent.answering import bars
 from assistant.agent.answering.reading import Finding, read
@@ -11,10 +12,13 @@ from assistant.search.excerpts import parts_of
 from assistant.search.index import Part
 from assistant.search.passage import Hit
 from assistant.search.retracted import fingerprint, retracted_at
+from assistant.text import printable
 
 MOST_READ: dict[Part, int] = {"staff": 2, "site": 8, "handbook": 4}
 RELEVANCE_WEIGHT, UNRELATED = 0.5, -7
 MOST_WRITTEN = 5
+MOST_IN_A_TURN = 24
+"""It bounds the wait for a question in two parts that no page answers."""
 LEAST_IMPORTED = 4
 """A documentation tree spreads an answer over several passages, and over its clusters."""
 
@@ -63,16 +67,20 @@ def findings_in(
     turn: Turn, hits: Sequence[Hit], question: str, is_general: bool = False
 ) -> list[Finding]:
     """Reads in the search's order until one is certain, and gives the likeliest first."""
-    turn.progress("Reading the passages")
     is_imported = any(hit.imported for hit in hits)
     hits = hits if is_imported else hits[:MOST_WRITTEN]
     relevances = [hit.relevance or 0 for hit in hits]
     least = LEAST_IMPORTED if is_imported else 1 + relevances.index(max(relevances)) if hits else 0
     found: list[Finding] = []
-    for hit in hits:
-        found.append(with_relevance(read(turn.asker, hit, question), is_general))
-        if len(found) >= least and any(finding.answers >= bars.CERTAIN for finding in found):
+    while not any(finding.answers >= bars.CERTAIN for finding in found):
+        room = MOST_IN_A_TURN - turn.passages_read
+        if not (group := hits[len(found) :][: min(1 if found else least, room)]):
             break
+        turn.progress(f"Reading {printable(group[0].short_path)[:60]}")
+        turn.passages_read += len(group)
+        with ThreadPoolExecutor(len(group)) as pool:  # They share the engine's passes.
+            readings = pool.map(lambda hit: read(turn.asker, hit, question), group)
+            found += (with_relevance(reading, is_general) for reading in readings)
     return sorted(found, key=lambda f: (f.hit.standing == "retired", -f.answers))
 
 
@@ -93,6 +101,12 @@ def _answering(found: list[Finding]) -> list[Finding]:
 
 
 def searched(turn: Turn, part: Part, question: str) -> list[Hit]:
+    if (part, question) not in turn.searches:
+        turn.searches[part, question] = _search(turn, part, question)
+    return turn.searches[part, question]
+
+
+def _search(turn: Turn, part: Part, question: str) -> list[Hit]:
     turn.progress("Searching the documentation")
     named = turn.named("cluster")
     hits = turn.index.search_in(

@@ -1,9 +1,9 @@
 """Having the model fill the form for a message, and weighing what it wrote."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 from assistant.agent.asking import Asker
+from assistant.agent.cached import cached_property
 from assistant.agent.form.changes import reading_of
 from assistant.agent.form.collected import Situation
 from assistant.agent.form.doubts import Doubt, doubts_about

@@ -74,6 +74,8 @@ def render(turn: Turn, request: JobRequest, replaces: bool = False) -> Reply:
                 size=show_size(estimate.total_mb),
                 basis=estimate.assumptions,
             )
+    if isinstance(result, Draft):
+        turn.progress(result.summary.say(memory.language))
     memory.work, memory.account = result, request.account or memory.account
     memory.wants_main_line, memory.main_line = False, None
     job = None

@@ -51,7 +51,7 @@ async def health() -> Json:
 
 @_routes.get("/ready")
 async def ready(request: Request) -> Json:
-    _service(request).ready_engine()
+    _service(request).require_ready()
     return {"status": "ready"}
 
 

@@ -17,7 +17,8 @@ from assistant.model.settings import ModelSettings, ServeSettings
 _LEAST_IDLE_S = 1.0
 
 
-def main(base: Path, folder: Path, settings: ModelSettings) -> None:
+def main(base: Path, folder: Path, settings: ModelSettings, encoders: list[str]) -> None:
+    """With `encoders` it serves those, and no chat model."""
     # Never closed: the lock must outlast the model's memory, which goes only with the process.
     lock = os.open(base.with_suffix(".lock"), os.O_WRONLY | os.O_CREAT, 0o600)
     try:
@@ -42,10 +43,8 @@ def main(base: Path, folder: Path, settings: ModelSettings) -> None:
     with socket.create_server(str(path), family=socket.AF_UNIX) as listener:
         serve = ServeSettings(drain_s=10, keep_prefixes=True)
         run_server(
-            listener,
-            folder,
-            settings,
-            serve,
+            *(listener, None if encoders else folder, settings, serve),
+            encoders=encoders,
             tokens=Tokens(TOKEN),
             progress=say,
             should_stop=is_idle,
@@ -54,6 +53,7 @@ def main(base: Path, folder: Path, settings: ModelSettings) -> None:
 
 if __name__ == "__main__":
     try:
-        main(Path(sys.argv[1]), Path(sys.argv[2]), ModelSettings.model_validate_json(sys.argv[3]))
+        base, folder, settings, *encoders = sys.argv[1:]
+        main(Path(base), Path(folder), ModelSettings.model_validate_json(settings), encoders)
     except BatchmateError as error:
         sys.exit(f"{ERROR}{error}")

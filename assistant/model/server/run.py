@@ -15,6 +15,7 @@ import uvicorn
 from assistant.errors import BatchmateError
 from assistant.model.completion import Progress
 from assistant.model.embedded import start_engine
+from assistant.model.machine import tune_process
 from assistant.model.server.access import Tokens
 from assistant.model.server.app import create_app
 from assistant.model.server.logs import keep_text_out_of_logs
@@ -28,7 +29,7 @@ _TICK_S = 0.2
 
 def run_server(
     listener: socket.socket,
-    folder: Path,
+    folder: Path | None,
     model: ModelSettings,
     serve: ServeSettings,
     *,
@@ -39,14 +40,19 @@ def run_server(
     while_ready: AbstractContextManager[object] | None = None,
     should_stop: Callable[[Service], bool] = lambda service: False,
 ) -> None:
-    """Serve until a signal comes or `should_stop`; then finish the requests under way."""
+    """Serve until a signal comes or `should_stop`; then finish the requests under way.
+
+    Without a `folder` there is no chat model.
+    """
     service = Service(model.local_name, tokens, model.local_adapters, encoders, serve.user_requests)
     keep_text_out_of_logs()
     http = _http_server(service, serve, tls_pem)
     thread = threading.Thread(target=http.run, args=([listener],), name="http", daemon=True)
     thread.start()
     try:
-        service.engine = start_engine(folder, model, serve, progress)
+        tune_process()
+        service.engine = start_engine(folder, model, serve, progress) if folder else None
+        service.has_chat_model = bool(folder)
         service.last_used = time.monotonic()
         signals: list[int] = []
         for number in _SIGNALS:
@@ -60,7 +66,8 @@ def run_server(
         deadline = time.monotonic() + serve.drain_s
         while service.busy and time.monotonic() < deadline and signals.count(signal.SIGINT) < 2:
             time.sleep(_TICK_S)
-        service.engine.close()
+        if service.engine:
+            service.engine.close()
     finally:
         http.should_exit = True
         thread.join()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from assistant.model.completion import Completion
-from assistant.model.errors import ModelUnavailable
+from assistant.model.errors import BadRequest, ModelUnavailable
 from assistant.model.server.access import Tokens
 from assistant.model.server.encoding import Encoding
 from assistant.model.settings import ServeSettings
@@ -31,6 +31,7 @@ class Service:
         self.user_requests = user_requests
         self.encoding = Encoding(encoders)
         self.engine: Engine | None = None
+        self.has_chat_model = True
         self.draining = False
         self.last_used = time.monotonic()
         self.registry = CollectorRegistry()
@@ -53,14 +54,20 @@ class Service:
 
     @property
     def busy(self) -> bool:
-        return self.engine is None or bool(self.engine.running or self.engine.waiting)
+        decoding = self.engine and (self.engine.running or self.engine.waiting)
+        return bool(decoding) or any(turn.locked() for turn in list(self.encoding.turns.values()))
 
-    def ready_engine(self) -> "Engine":
+    def require_ready(self) -> None:
         if self.draining:
             raise ModelUnavailable("The server is shutting down. Try again.")
-        if self.engine is None:
+        if self.engine is None and self.has_chat_model:
             raise ModelUnavailable("The server is still loading its model. Try again in a minute.")
         self.last_used = time.monotonic()
+
+    def ready_engine(self) -> "Engine":
+        self.require_ready()
+        if self.engine is None:
+            raise BadRequest("This server has no chat model.", "model_not_found")
         return self.engine
 
     def count(self, completion: Completion, seconds: float) -> None:
