@@ -93,11 +93,16 @@ class Checker:
     shellcheck: bool = True
     live: Live | None = None
 
-    def check(self, name: str, mode: Literal["check", "fix", "diff"] = "check") -> Report:
-        """`fix` rewrites the file; `diff` only says how. A bad file is reported, not raised."""
+    def check(
+        self, name: str, mode: Literal["check", "fix", "diff"] = "check", data: bytes | None = None
+    ) -> Report:
+        """`fix` rewrites the file; `diff` only says how. A bad file is reported, not raised.
+
+        `data` stands in for the file's content.
+        """
         report = Report(name)
         try:
-            data = _script_bytes(name)
+            data = _script_bytes(name) if data is None else data
             saved = decode_keeping_bytes(data, _title(name))
             version, unreachable = self._version(saved.text)
             if mode != "check":

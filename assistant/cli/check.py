@@ -15,8 +15,6 @@ from assistant.text import printable
 
 if TYPE_CHECKING:
     from assistant.checks.checker import Checker, Live, Report
-    from assistant.checks.finding import Finding
-    from assistant.jobs.version import Version
     from assistant.sites.catalogue import Site
 
 
@@ -78,15 +76,15 @@ def _checker(
     from assistant.checks.checker import Checker, CheckSettings
     from assistant.checks.codes import known_code
     from assistant.config import section
-    from assistant.sites.load import cluster_of_host, current_site, host_name, require_site
+    from assistant.sites.load import cluster_meant, current_site, require_site
 
     settings = section("check", CheckSettings)
     site = require_site(site_name) if cluster else current_site(site_name)
-    named = site and (site.cluster(cluster) if cluster else cluster_of_host(site, host_name()))
+    cluster = cluster_meant(site, cluster)
     ignored = [known_code(code) for codes in ignore for code in codes.split(",") if code]
     return Checker(
         site,
-        named.name if named else None,
+        cluster,
         (*settings.ignore, *ignored),
         settings.shellcheck and not no_shellcheck,
         None if offline else _live(site_name, site),
@@ -100,22 +98,9 @@ def _live(site_name: str | None, site: "Site | None") -> "Live | None":
     local = shutil.which("sbatch") or shutil.which("bsub")
     if not local and not (site and layers()):
         return None
-    return _LiveChecks(site_name)
+    from assistant.submission.preflight import LiveChecks
 
-
-class _LiveChecks:
-    def __init__(self, site_name: str | None) -> None:
-        self._clusters = functools.cache(lambda: open_clusters(site_name))
-
-    def version(self, script: str, cluster: str | None) -> "Version | None":
-        from assistant.submission.preflight import slurm_version
-
-        return slurm_version(self._clusters(), script, cluster)
-
-    def findings(self, script: str, cluster: str | None) -> list["Finding"]:
-        from assistant.submission.preflight import check_live
-
-        return check_live(self._clusters(), script, cluster)
+    return LiveChecks(functools.cache(lambda: open_clusters(site_name)))
 
 
 def _show(reports: list["Report"], mode: str, as_json: bool) -> None:

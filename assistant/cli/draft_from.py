@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from assistant.cli.draft_files import confirm_replacing, remember
-from assistant.cli.job_options import given, request_from
+from assistant.cli.job_options import request_from
 from assistant.cli.output import colour, tell
+from assistant.drafting.flags import given
 from assistant.errors import BatchmateError
 from assistant.files import edit_in_place, read_bytes, write_atomically
 from assistant.text import MASK, mask_secrets, printable

@@ -14,9 +14,10 @@ from assistant.cli.draft_files import (
     write_scripts,
 )
 from assistant.cli.folder import current_folder
-from assistant.cli.job_options import request_from, runs_lsf
+from assistant.cli.job_options import request_from
 from assistant.cli.output import tell
 from assistant.cli.session import announce_notices
+from assistant.drafting.flags import runs_lsf
 from assistant.errors import BatchmateError
 
 if TYPE_CHECKING:

@@ -18,9 +18,10 @@ from assistant.cli.draft_files import (
 from assistant.cli.draft_from import CHANGE_OPTIONS, change_file, without_changes
 from assistant.cli.draft_then import SplitAtThen, draft_jobs
 from assistant.cli.folder import current_folder
-from assistant.cli.job_options import given, need_options, request_from, runs_lsf, script_options
+from assistant.cli.job_options import need_options, request_from, script_options
 from assistant.cli.options import cluster_option, json_option, site_option
 from assistant.cli.session import announce_notices, open_clusters, require_site_here
+from assistant.drafting.flags import given, runs_lsf
 from assistant.errors import BatchmateError
 from assistant.text import printable
 

@@ -48,12 +48,11 @@ def explain(
 
     from assistant.checks.checker import read_script_file
     from assistant.explaining import explain_script, terms_in
-    from assistant.sites.load import cluster_of_host, current_site, host_name, require_site
+    from assistant.sites.load import cluster_meant, current_site, require_site
     from assistant.wording import code
 
     site = require_site(site_name) if cluster else current_site(site_name)
-    named = site and (site.cluster(cluster) if cluster else cluster_of_host(site, host_name()))
-    cluster = named.name if named else None
+    cluster = cluster_meant(site, cluster)
     if not is_text:
         found = explain_script(read_script_file(words[0] if words else "-").text, site, cluster)
         click.echo(found.model_dump_json() if as_json else _cited(found.text, found.sources))

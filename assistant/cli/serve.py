@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from assistant.cli.job_options import given, request_from, runs_lsf
+from assistant.cli.job_options import request_from
 from assistant.cli.options import cluster_option, site_option
 from assistant.cli.output import tell
+from assistant.drafting.flags import given, runs_lsf
 from assistant.text import printable
 
 if TYPE_CHECKING:

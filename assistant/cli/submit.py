@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from assistant.cli.job_options import minutes_in, request_from
+from assistant.cli.job_options import request_from
 from assistant.cli.options import cluster_option, json_option, site_option
 from assistant.cli.output import tell
 from assistant.cli.session import open_clusters
+from assistant.drafting.flags import minutes_in
 from assistant.errors import BatchmateError
 from assistant.files import decode, read_bytes
 from assistant.text import printable

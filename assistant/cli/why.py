@@ -60,18 +60,10 @@ def why(
         except NoRoute as error:
             raise NoRoute(f"{error} A log needs no route: `batchmate why FILE`.") from None
     else:
-        from assistant.diagnosis.explaining import from_ends
-        from assistant.diagnosis.text import diagnose_text, undecided
+        from assistant.diagnosis.log import diagnose_log
         from assistant.sites.load import current_site
 
-        site = current_site(site_name)
-        named = site.cluster(cluster) if site and cluster else None
-        diagnosis = diagnose_text(site, log.text, named) or undecided(site, log.text, named)
-        if not diagnosis.decided:
-            from assistant.diagnosis.site_pages import with_site_pages
-
-            diagnosis = with_site_pages(diagnosis, site)
-        diagnosis = from_ends(diagnosis) if log.is_cut else diagnosis
+        diagnosis = diagnose_log(current_site(site_name), log, cluster)
     sources = "\n".join(f"{source.title}: {source.url}" for source in diagnosis.sources)
     _report(diagnosis, f"{describe(diagnosis)}\n\n{sources}", site_name, rerun, as_json)
 

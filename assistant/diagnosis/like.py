@@ -12,6 +12,7 @@ from assistant.diagnosis.ended import diagnose_ended
 from assistant.diagnosis.evidence import Subject, fetch_logs, fetch_subject
 from assistant.diagnosis.sizing import Usage
 from assistant.diagnosis.usage import MIN_RUN_S, last_ended, measure
+from assistant.drafting.amounts import FIELDS
 from assistant.drafting.results import Assumption
 from assistant.errors import BatchmateError
 from assistant.jobs.request import JobRequest
@@ -39,6 +40,17 @@ class _Amount(NamedTuple):
     fields: dict[str, int | str | None]
     """The assumption is about the first."""
     origin: Phrase
+
+
+def sized_like(clusters: Clusters, job_id: str, request: JobRequest) -> tuple[JobRequest, str]:
+    """The request with its gaps filled from a job, or from the `last`, and what was taken."""
+    sized = like_job(clusters, None if job_id.lower() == "last" else job_id)
+    asked = (*(request.most or ()), *(request.all_of_node or ()))
+    found = sized.request.replace(**{field: None for amount in asked for field in FIELDS[amount]})
+    whole = found.merged(request)
+    kept = whole.stated().keys() - request.stated().keys()
+    reasons = ", ".join(each.text.en for each in sized.assumptions if each.field in kept)
+    return whole, reasons and f"From job {sized.job_id}: {reasons}."
 
 
 def like_job(clusters: Clusters, job_id: str | None = None, cluster: str | None = None) -> Sized:

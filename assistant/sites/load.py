@@ -79,6 +79,12 @@ def cluster_of_host(site: Site, host: str) -> Cluster | None:
     return None
 
 
+def cluster_meant(site: Site | None, name: str | None) -> str | None:
+    """The cluster named, else the one that this machine is a login node of."""
+    found = site and (site.cluster(name) if name else cluster_of_host(site, host_name()))
+    return found.name if found else None
+
+
 def on_login_node(site: Site) -> bool:
     """Whether we are on one of the site's shared machines, outside any job."""
     in_job = "SLURM_JOB_ID" in os.environ or "LSB_JOBID" in os.environ

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
@@ -51,12 +51,21 @@ def job_folder(connection: Connection, folder: str | None) -> str:
         raise FolderNeeded("The current folder is gone. Say where the job should run.") from None
 
 
-def slurm_version(clusters: Clusters, script: str, cluster: str | None = None) -> Version | None:
-    """Of the cluster that a script is for; None when there is no one route to it."""
-    try:
-        return live_version(clusters.for_script(printable(script), cluster))
-    except (NoRoute, ClusterNeeded):
-        return None
+class LiveChecks(NamedTuple):
+    """What `Checker` asks of a cluster. `clusters` may fail, which costs only these checks."""
+
+    clusters: Callable[[], Clusters]
+    folder: str | None = None
+
+    def version(self, script: str, cluster: str | None) -> Version | None:
+        """Of the cluster that a script is for; None when there is no one route to it."""
+        try:
+            return live_version(self.clusters().for_script(printable(script), cluster))
+        except (NoRoute, ClusterNeeded):
+            return None
+
+    def findings(self, script: str, cluster: str | None) -> list[Finding]:
+        return check_live(self.clusters(), script, cluster, self.folder)
 
 
 def check_live(
