@@ -15,12 +15,14 @@ class Actor(BaseModel):
     """The account that a route must become. With none, no cluster is reached."""
     at_terminal: bool = False
     """This process is the person's own: routes use their SSH login, and never sudo."""
+    automated: bool = False
+    """A program asks for the person. It may ask in a loop, and from a folder that means nothing."""
 
     @classmethod
-    def terminal(cls) -> "Actor":
+    def terminal(cls, *, automated: bool = False) -> "Actor":
         """The person who runs this process."""
         try:
             name = pwd.getpwuid(os.getuid()).pw_name
         except KeyError:
             name = str(os.getuid())
-        return cls(owner=f"unix:{name}", unix_user=name, at_terminal=True)
+        return cls(owner=f"unix:{name}", unix_user=name, at_terminal=True, automated=automated)

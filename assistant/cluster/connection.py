@@ -92,6 +92,15 @@ class Connection:
             raise NoAnswer(last.error)
         return Answer(codec.validate_json(last.value), last.taken_at, last.error)
 
+    def paced(self, topic: str, kind: type[T], ask: Callable[[], T]) -> T:
+        """Asked afresh for a person, and for a program at most once in the site's interval."""
+        if not self.actor.automated:
+            return ask()
+        answer = self.cached(topic, kind, lambda _: ask())
+        if answer.stale:
+            raise NoAnswer(answer.stale)
+        return answer.value
+
     def _keep(self, key: str, snapshot: Snapshot) -> None:
         with suppress(StoreUnusable):  # A full disk costs only another question to the scheduler.
             self.store.snapshots.save(self.actor.owner, key, snapshot)

@@ -147,12 +147,18 @@ def _qos_limit(clusters: Clusters, job: Job) -> tuple[str | None, str | None]:
     )
     limits = {qos.name: qos.limits for qos in known.value}
     partition = (job.partition or "").partition(",")[0]
-    show = ["scontrol", "show", "partition", partition]
-    shown = connection.route.query(show)[0].text() if partition else ""
+    shown = _partition_settings(connection, partition) if partition else ""
     for name in (*re.findall(r"\sQoS=(\S+)", shown), job.qos):
         if name and (value := limits.get(name, {}).get(key)):
             return name, f"{key}={value}"
     return None, None
+
+
+def _partition_settings(connection: Connection, name: str) -> str:
+    def ask(_: str | None) -> str:
+        return connection.route.query(["scontrol", "show", "partition", name])[0].text()
+
+    return connection.cached(f"partition {name}", str, ask).value
 
 
 def _over_by_itself(job: Job, limit: str) -> bool:

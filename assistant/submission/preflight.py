@@ -1,5 +1,6 @@
 """What only the cluster can say about a script. It is asked as the person; nothing is run."""
 
+import hashlib
 import os
 import posixpath
 import re
@@ -19,6 +20,7 @@ from assistant.jobs.spec import footprint_of
 from assistant.jobs.uses import BUILTINS, CONDAS, Use, uses_of
 from assistant.jobs.version import MAKES_LOG_FOLDERS, Version, parse_version
 from assistant.schedulers.errors import NoRoute
+from assistant.schedulers.records import Verdict
 from assistant.submission.errors import FolderNeeded
 from assistant.text import printable
 from assistant.wording import code, when
@@ -43,7 +45,7 @@ def job_folder(connection: Connection, folder: str | None) -> str:
         raise FolderNeeded(f"{code(folder, 60)} cannot be a folder. Give a plain path.")
     if folder and not connection.route.is_local:
         return folder
-    if not folder and not connection.actor.at_terminal:
+    if not folder and (connection.actor.automated or not connection.actor.at_terminal):
         raise FolderNeeded(f"Say which folder on {connection.name} the job should run in.")
     try:
         return os.path.abspath(os.path.expanduser(folder or "."))
@@ -123,7 +125,10 @@ def live_version(connection: Connection) -> Version | None:
     """The release of the cluster's Slurm; None for LSF."""
     if connection.scheduler.name != "slurm":
         return None
-    return parse_version(connection.route.query(["sinfo", "--version"])[0].stdout)
+    ask = ["sinfo", "--version"]
+    return parse_version(
+        connection.paced("version", str, lambda: connection.route.query(ask)[0].stdout)
+    )
 
 
 def _resolved_uses(script: Script) -> Iterator[Use]:
@@ -277,7 +282,7 @@ def _is_inert(script: Script, command: Command) -> bool:
 def _verdict(connection: Connection, script: Script, folder: str) -> list[Finding]:
     if stops_controller(script):
         return [finding("not-checked-live", 1, "`sbatch --test-only` is not safe for this job.")]
-    verdict = connection.scheduler.dry_run(script.text.encode(errors="replace").decode(), folder)
+    verdict = _dry_run(connection, script.text.encode(errors="replace").decode(), folder)
     if verdict and not verdict.accepted:
         message = f"`sbatch --test-only` refuses it: {verdict.message}."
         named, size = script.option("nodelist"), footprint_of(script.spec)
@@ -290,3 +295,13 @@ def _verdict(connection: Connection, script: Script, folder: str) -> list[Findin
         message = f"`sbatch --test-only` accepts it, and expects it to start {start}."
         return [finding("start-estimate", 1, message)]
     return []
+
+
+def _dry_run(connection: Connection, text: str, folder: str) -> Verdict | None:
+    digest = hashlib.sha256(f"{folder}\n{text}".encode(errors="replace")).hexdigest()
+    (verdict,) = connection.paced(
+        f"dry run {digest}",
+        tuple[Verdict | None],
+        lambda: (connection.scheduler.dry_run(text, folder),),
+    )
+    return verdict
