@@ -2,6 +2,7 @@
 
 import itertools
 import sys
+import termios
 from collections.abc import Callable
 
 import click
@@ -17,12 +18,22 @@ from assistant.text import mask_secrets, printable
 
 
 def ask_and_act(
-    clusters: Clusters, approval: Approval, *, yes: bool = False, quiet: bool = False
+    clusters: Clusters,
+    approval: Approval,
+    *,
+    yes: bool = False,
+    quiet: bool = False,
+    afresh: bool = False,
 ) -> Approval:
-    """Show what would happen, ask, and act. With `quiet`, standard output is left to the caller."""
+    """Show what would happen, ask, and act. With `quiet`, standard output is left to the caller.
+
+    With `afresh`, what was typed at the terminal before the question is no answer to it.
+    """
     if approval.state == "waiting":
         _show_scripts(approval)
         tell(describe_approval(approval, whole=True))
+        if afresh:
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)
         if yes or _agrees(f"{approval.kind.capitalize()}? [y/N] "):
             approval = approve(clusters, approval.id)
         else:
@@ -60,7 +71,7 @@ def read_answer(prompt: str) -> str | None:
 
 def _agrees(question: str) -> bool:
     answer = read_answer(question)
-    if answer is None:
+    if answer is None and not sys.stdin.isatty():
         click.echo("No answer came. In a shell script, `submit` and `cancel` take --yes.", err=True)
     return (answer or "").lower() in ("y", "yes", "j", "ja")
 

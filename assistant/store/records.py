@@ -65,6 +65,8 @@ class Approval(Stored):
     owner: str
     unix_user: str
     site: str
+    site_folder: str | None = None
+    """From where the site was loaded, so that another process can answer."""
     cluster: str
     folder: str | None = None
     account: str | None = None

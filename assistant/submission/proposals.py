@@ -65,12 +65,13 @@ def propose_steps(
 
 
 def new_approval(connection: Connection, **fields: Any) -> Approval:
-    now = connection.store.db.now()
+    now, site = connection.store.db.now(), connection.site
     return Approval(
         id=secrets.token_hex(8),
         owner=connection.actor.owner,
         unix_user=connection.actor.unix_user or "",
         site=connection.site_name,
+        site_folder=str(site.folder) if site and connection.site_name else None,
         cluster=connection.name,
         created_at=now,
         expires_at=now + timedelta(minutes=current_policy().approval_minutes),

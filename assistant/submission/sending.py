@@ -22,13 +22,16 @@ from assistant.store.store import Store
 from assistant.submission import environment
 
 
-def approve(clusters: Clusters, approval_id: str) -> Approval:
-    """The owner has approved. Never a tool of the model. Asked again, it only gives the state."""
+def approve(clusters: Clusters, approval_id: str, via: str | None = None) -> Approval:
+    """The owner has approved. Never a tool of the model. Asked again, it only gives the state.
+
+    `via` names, for the audit log, a prompt that was not batchmate's own.
+    """
     approval = clusters.store.approvals.get(clusters.actor.owner, approval_id)
     if approval.state != "waiting":
         return approval
     connection = clusters.one(approval.cluster)
-    approval, claimed = _claim(connection, approval_id)
+    approval, claimed = _claim(connection, approval_id, via)
     if not claimed:
         return approval
     if approval.cancels:
@@ -93,7 +96,7 @@ def recover(connection: Connection) -> list[Approval]:
     return [look(each) for each in open_ones if (each.site, each.cluster, each.unix_user) == here]
 
 
-def _claim(connection: Connection, approval_id: str) -> tuple[Approval, bool]:
+def _claim(connection: Connection, approval_id: str, via: str | None) -> tuple[Approval, bool]:
     store = connection.store
     with store.db.transaction():
         approval = store.approvals.get(connection.actor.owner, approval_id)
@@ -111,6 +114,7 @@ def _claim(connection: Connection, approval_id: str) -> tuple[Approval, bool]:
             approval,
             "approved",
             **approval.model_dump(include=shown),
+            **({"via": via} if via else {}),
             scripts=approval.scripts,
             sha256=[hashlib.sha256(script.encode()).hexdigest() for script in approval.scripts],
         )
