@@ -13,15 +13,20 @@ from assistant.text import printable
 @click.argument("name", required=False, shell_complete=complete_site)
 @click.option("--use", is_flag=True, help="Remember NAME as the site for all commands.")
 @click.option("--schema", is_flag=True, help="Print the JSON Schema of site.yaml.")
+@click.option("--agents-md", is_flag=True, help="Print the site's rules as an AGENTS.md.")
 @json_option
-def sites(name: str | None, use: bool, schema: bool, as_json: bool) -> None:
+def sites(name: str | None, use: bool, schema: bool, agents_md: bool, as_json: bool) -> None:
     """List the known sites, or show the clusters, limits and storage of one.
 
     NAME is a shipped site or a site folder.
     """
     if use and not name:
         raise click.UsageError("Say which site to use: batchmate sites NAME --use")
-    if schema:
+    if agents_md and (use or schema or as_json):
+        raise click.UsageError("--agents-md takes no other option.")
+    if agents_md:
+        _show_rules(name)
+    elif schema:
         from assistant.sites.schema import site_schema
 
         click.echo(json.dumps(site_schema(), indent=2))
@@ -43,6 +48,15 @@ def _show(name: str, use: bool, as_json: bool) -> None:
         click.echo(printable(f"Your site is now {site.title or site.name}."))
     else:
         click.echo(printable(describe_site(site)))
+
+
+def _show_rules(name: str | None) -> None:
+    from assistant.cli.session import site_here
+    from assistant.drafting.agents_md import agents_md
+
+    if not (site := site_here(name)):
+        raise click.UsageError("Say whose rules: batchmate sites NAME --agents-md")
+    click.echo(printable(agents_md(site)))
 
 
 def _list(as_json: bool) -> None:

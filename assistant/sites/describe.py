@@ -1,6 +1,6 @@
 """A site's catalogue as an overview for people."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from assistant.jobs.render import TITLES
 from assistant.jobs.units import show_duration, show_size
@@ -30,7 +30,7 @@ def describe_site(site: Site) -> str:
     blocks = [f"{site.title} ({site.name})" if site.title else site.name]
     blocks += ["\n".join(_cluster(cluster)) for cluster in site.clusters]
     sections = {
-        "Storage": [_storage(space) for space in site.storage],
+        "Storage": storage_lines(site.storage),
         "Sensitive data": [site.sensitive_data.text] if site.sensitive_data else [],
         "Other ways to work": [other.text for other in site.alternatives],
         "Where the site's pages differ": [f"{c.ours} {c.other}" for c in site.conflicts],
@@ -47,7 +47,16 @@ def _cluster(cluster: Cluster) -> Iterator[str]:
     yield _join(": ", f"{cluster.name} ({TITLES[cluster.scheduler]})", cluster.description)
     if cluster.login_hosts:
         yield _join(". ", f"  Log in: {', '.join(cluster.login_hosts)}", cluster.access)
-    sections = {
+    for title, lines in cluster_sections(cluster).items():
+        yield from (f"  {line}" for line in _section(title, lines))
+
+
+def storage_lines(spaces: Iterable[Storage]) -> list[str]:
+    return [_storage(space) for space in spaces]
+
+
+def cluster_sections(cluster: Cluster) -> dict[str, list[str]]:
+    return {
         "Nodes": [_nodes(kind) for kind in cluster.nodes],
         "Partitions" if cluster.scheduler == "slurm" else "Queues": [
             _partition(partition) for partition in cluster.partitions
@@ -57,8 +66,6 @@ def _cluster(cluster: Cluster) -> Iterator[str]:
         "Rules": [_requirement(need) for need in cluster.requires]
         + [rule.text + _mark(rule) for rule in cluster.rules],
     }
-    for title, lines in sections.items():
-        yield from (f"  {line}" for line in _section(title, lines))
 
 
 def _section(title: str, lines: list[str]) -> list[str]:
