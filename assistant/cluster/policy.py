@@ -15,12 +15,18 @@ class LogsForbidden(BatchmateError):
     """The policy does not allow reading logs."""
 
 
+class ReadOnly(BatchmateError):
+    """The policy allows no submission and no cancellation."""
+
+
 class Policy(Section):
     read_only: bool = False
     read_logs: bool = True
     max_gpu_hours_per_job: float | None = Field(default=None, ge=0)
     max_submissions_per_hour: int | None = Field(default=None, ge=0)
     approval_minutes: int = Field(default=15, ge=1, le=7 * 1440)
+    client_approvals: bool = False
+    """Whether an answer in an MCP client's own prompt counts. See `mcp/consent.py`."""
 
 
 def current_policy() -> Policy:
@@ -42,7 +48,7 @@ def require_allowed(store: Store, approval: Approval) -> None:
     """Checked when something is proposed, and again in the transaction that claims it."""
     policy = current_policy()
     if policy.read_only:
-        raise BatchmateError(
+        raise ReadOnly(
             "batchmate is read-only here: it neither submits nor cancels. "
             "Run the scheduler's command yourself."
         )
