@@ -7,6 +7,7 @@ from pathlib import Path
 from mcp import StdioServerParameters
 
 from tests.mcp.conftest import YES, approve
+from tests.support.modules import module_tree
 from tests.support.slurm import wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -14,9 +15,11 @@ SECRET = "hf_" + "a" * 30
 
 
 def test_each_tool_works_and_only_the_person_submits_or_cancels(
-    slurm_bench, lab, connect, tmp_path_factory
+    slurm_bench, lab, connect, tmp_path_factory, monkeypatch
 ):
     bench, elsewhere = slurm_bench, tmp_path_factory.mktemp("elsewhere")
+    module_tree("lmod", tmp_path_factory.mktemp("modules")).log_in(monkeypatch)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(elsewhere))
     for heavy in ("torch", "transformers", "langchain", "openai"):
         (elsewhere / f"{heavy}.py").write_text("raise ImportError")
     # All that a project's files can set: the variables, and a config file that they point to.
@@ -38,7 +41,8 @@ def test_each_tool_works_and_only_the_person_submits_or_cancels(
 
     assert agent("rules")["reachable"] == ["local"]
     assert "7 days" in str(agent("search", query="time limit of the partition")["passages"])
-    assert "module" in agent.result("software", name="python").content[0].text
+    (python,) = agent("software", name="python/3.12")["lists"][0]["modules"]
+    assert python["load"] == "module load GCC/13.2 Python/3.12"
     choice = agent("choose", gpus=1)
     assert (choice["partition"], choice["age"]["refresh_in_s"]) == ("local", 1)
     (bench.folder / "key").write_text(f"using {SECRET}\n")
