@@ -1,5 +1,6 @@
 """`batchmate mcp`."""
 
+import signal
 import sys
 
 import click
@@ -25,4 +26,9 @@ def mcp(site_name: str | None) -> None:
 
         if sys.stdin.isatty():
             tell("This waits for an MCP client. `batchmate mcp --help` shows how to add it to one.")
-        Server(session).run()
+        # The SDK would wait for another line of input. All that matters is on disk already.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        try:
+            Server(session).run()
+        except* BrokenPipeError:
+            tell("The client has gone.")
