@@ -76,7 +76,7 @@ class Session:
         site = self.site()
         with self._lock:
             if self._index is None or self._index[0].folder != site.folder:
-                self._index = site, open_index(site, None, self.announce)
+                self._index = site, open_index(site, None, self.announce, idle_server=True)
             return self._index[1]
 
     def profile(self, site: Site) -> Profile | None:

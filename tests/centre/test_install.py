@@ -112,4 +112,5 @@ def test_two_users_load_the_module_and_it_works(shared):
     said = person(accounts.first, "batchmate search time limit && batchmate check job.sh")
     assert "keywords alone" in said and "7 days" in said
     assert "need no model" in person(accounts.first, "batchmate ask 'Is it down?'", 2)
+    assert "mcp" in person(accounts.first, "batchmate mcp </dev/null && batchmate --help")
     assert "is a client" in person(accounts.first, "batchmate fetch", 2)
