@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import reduce
 
 from assistant.agent.answering.answer import abstention
+from assistant.agent.answering.quoting import distinct_sources
 from assistant.agent.asking import Asker, one_of, shown
 from assistant.agent.language import language_of
 from assistant.agent.loop import Agent
@@ -164,8 +165,9 @@ def _unless_retracted(turn: Turn, reply: Reply) -> Reply:
 def _followed_by(first: Reply, then: Reply) -> Reply:
     return first.replace(
         text=first.text if then.approval else f"{first.text}\n\n{then.text}",
-        sources=tuple(dict.fromkeys(first.sources + then.sources)),
+        sources=distinct_sources(first.sources + then.sources),
         job=None if then.unused else then.job or first.job,
+        failure=first.failure or then.failure,
         unused=then.unused,
         approval=then.approval,
         private=first.private or then.private,

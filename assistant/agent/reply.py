@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from assistant.cluster.actor import Actor
+from assistant.diagnosis.failure import Failure
 from assistant.jobs.spec import Cost, Frozen
 from assistant.sites import practice
 from assistant.store.records import Approval
@@ -33,6 +34,8 @@ class Source(Frozen):
     title: str
     page: str | None = None
     url: str | None = None
+    heading: str | None = None
+    """The section of the page that is quoted."""
 
 
 def sources_of(links: Iterable[practice.Source]) -> tuple[Source, ...]:
@@ -70,6 +73,8 @@ class Reply(Frozen):
     job: JobOffer | None = None
     approval: Approval | None = None
     """Waiting for its owner. A surface shows its scripts and asks; the agent cannot approve."""
+    failure: Failure | None = None
+    """The one that was diagnosed."""
     unused: tuple[str, ...] = ()
     """The person's words that are unplaced or in doubt. The text asks about them."""
     abstained: bool = False

@@ -48,6 +48,7 @@ def diagnose_job(
     stale = (f"This status is stale. {status.stale}",) if status.stale else ()
     return with_site_pages(diagnosis, clusters.site).replace(
         job_id=job.base_id if status.elements else job.id,
+        job_state=job.state,
         cluster=job.cluster,
         folder=subject.folder or job.folder,
         failed_tasks=failed,

@@ -35,6 +35,7 @@ class Diagnosis(Frozen):
     """What the site's pages say of an error that no cause knows."""
     sources: tuple[Source, ...] = ()
     job_id: str | None = None
+    job_state: str | None = None
     cluster: str | None = None
     folder: str | None = None
     changes: JobSpec | None = None

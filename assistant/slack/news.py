@@ -6,11 +6,12 @@ import time
 from assistant.agent.reply import Reply, Source
 from assistant.cluster.clusters import Clusters
 from assistant.diagnosis import result as diagnosis
+from assistant.diagnosis.failure import failure_in
 from assistant.diagnosis.job import diagnose_job
 from assistant.errors import BatchmateError
 from assistant.monitoring.describe import describe
 from assistant.monitoring.watcher import Event, Watcher
-from assistant.slack import blocks, jobs
+from assistant.slack import blocks, failures, jobs
 from assistant.slack.admin import owner_of
 from assistant.slack.answers import Answer
 from assistant.slack.context import BotContext
@@ -55,9 +56,10 @@ class JobNotifier:
         watcher = Watcher(clusters)
         for event in watcher.poll():
             answer = _diagnosed(link, clusters, event) if event.kind == "failed" else None
-            with ctx.transaction():
+            with ctx.transaction() as db:
                 if answer and not resuming:
                     ctx.show(answer)
+                    failures.record(db, link.user, link.site, answer.reply.failure, private=True)
                 elif not resuming:
                     content = blocks.say(describe(event))
                     ctx.post(f"news/{event.id}", link.user, Place(link.user), content)
@@ -91,6 +93,7 @@ def _diagnosed(link: Link, clusters: Clusters, event: Event) -> Answer | None:
         reply=Reply(
             text=f"{describe(event)}\n\n{diagnosis.describe(found)}",
             sources=tuple(Source(title=each.title, url=each.url) for each in found.sources),
+            failure=failure_in(found),
         ),
         correction_id=correction.id if correction else None,
     )

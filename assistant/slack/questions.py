@@ -12,7 +12,18 @@ from assistant.cluster import notices
 from assistant.errors import BatchmateError
 from assistant.files import decode
 from assistant.model.errors import ModelUnavailable
-from assistant.slack import api, blocks, calling, commands, intake, jobs, linking, markup, threads
+from assistant.slack import (
+    api,
+    blocks,
+    calling,
+    commands,
+    failures,
+    intake,
+    jobs,
+    linking,
+    markup,
+    threads,
+)
 from assistant.slack.admin import answers_paused, owner_of
 from assistant.slack.answers import Answer
 from assistant.slack.context import BotContext
@@ -82,6 +93,8 @@ def settle(ctx: BotContext, question: Question, answer: Answer | None, asked_at:
             outcome = "silent"
         else:
             outcome = _deliver(ctx, question, answer)
+            private = answer.place.is_private
+            failures.record(db, answer.user, answer.site, answer.reply.failure, private)
     ctx.metrics.questions.labels(outcome).inc()
     ctx.metrics.answer_seconds.observe(time.time() - asked_at)
     log.info("question", extra={"task": question.key, "user": question.user, "outcome": outcome})

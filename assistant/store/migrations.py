@@ -113,4 +113,9 @@ MIGRATIONS: dict[str, Sequence[str]] = {
     ),
     "005_slack_replies": (_SLACK_REPLIES,),
     "006_transcripts": _TRANSCRIPTS,
+    "007_slack_failures": (
+        """CREATE TABLE slack_failures (
+            user TEXT NOT NULL, site TEXT NOT NULL, subject TEXT NOT NULL, cause TEXT,
+            private INTEGER NOT NULL, created REAL NOT NULL, PRIMARY KEY (user, site, subject))""",
+    ),
 }

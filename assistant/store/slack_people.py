@@ -104,7 +104,7 @@ def erase(db: Connection, user: str) -> None:
         slack_outbox.withdraw(db, row[0])
     db.execute("DELETE FROM slack_outbox WHERE user = ? AND kind != 'placeholder'", (user,))
     db.execute("UPDATE slack_tasks SET state = 'done', payload = '' WHERE user = ?", (user,))
-    for table in ("answers", "ratings", "threads", "links"):
+    for table in ("answers", "ratings", "failures", "threads", "links"):
         db.execute(f"DELETE FROM slack_{table} WHERE user = ?", (user,))
     db.execute("DELETE FROM slack_settings WHERE scope = ? AND name != 'news'", (user,))
 
@@ -112,7 +112,7 @@ def erase(db: Connection, user: str) -> None:
 def prune(db: Connection, days: int) -> None:
     before = time.time() - days * 86_400
     db.execute("DELETE FROM slack_tasks WHERE created < ? AND state = 'done'", (before,))
-    for table in ("outbox", "answers", "threads", "link_attempts", "spent_codes"):
+    for table in ("outbox", "answers", "failures", "threads", "link_attempts", "spent_codes"):
         db.execute(f"DELETE FROM slack_{table} WHERE created < ?", (before,))
     db.execute("DELETE FROM slack_ratings WHERE answer NOT IN (SELECT key FROM slack_answers)")
     for table in ("links", "settings"):

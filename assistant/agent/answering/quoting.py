@@ -34,7 +34,10 @@ def quoted(turn: Turn, found: Sequence[Finding], room: int = MAX_WORDS) -> list[
 
 
 def sources_of_hits(hits: Iterable[Hit]) -> tuple[Source, ...]:
-    return distinct_sources(Source(title=hit.title, page=hit.page, url=hit.url) for hit in hits)
+    return distinct_sources(
+        Source(title=hit.title, page=hit.page, url=hit.url, heading=next(iter(hit.headings), None))
+        for hit in hits
+    )
 
 
 def distinct_sources(sources: Iterable[Source]) -> tuple[Source, ...]:

@@ -14,6 +14,7 @@ from assistant.agent.troubleshooting import guess, with_a_guess, without_tried
 from assistant.agent.turn import Turn
 from assistant.diagnosis.causes import UNKNOWN
 from assistant.diagnosis.error_lines import has_an_error
+from assistant.diagnosis.failure import failure_in
 from assistant.diagnosis.job import diagnose_job
 from assistant.diagnosis.result import Diagnosis, describe
 from assistant.diagnosis.text import diagnose_text, undecided
@@ -58,7 +59,8 @@ def _diagnose(turn: Turn, problem: Problem) -> Reply:
         else:
             found = without_tried(turn.asker, found, turn.words) or found
         memory.diagnosis = found
-        return _with_a_remedy(turn, remedy, _with_the_sites_word(turn, found))
+        reply = _with_the_sites_word(turn, found).replace(failure=failure_in(found))
+        return _with_a_remedy(turn, remedy, reply)
     if found and remedy:
         return _with_a_remedy(turn, remedy, _reply(turn, found))
     # With no exact error to go by, the site's own pages know better than a general cause.
@@ -119,6 +121,7 @@ def _reply(turn: Turn, diagnosis: Diagnosis) -> Reply:
         text=describe(diagnosis),
         sources=sources_of(diagnosis.sources),
         job=job,
+        failure=failure_in(diagnosis),
         private=diagnosis.job_id is not None,
         clusters=(diagnosis.cluster,) if diagnosis.cluster else (),
     )
