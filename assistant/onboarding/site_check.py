@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -11,6 +11,7 @@ from assistant.diagnosis.causes import causes_file
 from assistant.diagnosis.examples import failed_examples
 from assistant.diagnosis.site_causes import parse_causes
 from assistant.documents.examples import Example
+from assistant.documents.tree import is_web_address
 from assistant.errors import BatchmateError
 from assistant.files import read_text
 from assistant.onboarding.discover import discover, named_like, read_discovered, routes_of
@@ -23,7 +24,8 @@ from assistant.sites.catalogue import Cluster, Site
 from assistant.sites.load import load_site, shipped_names
 from assistant.sites.module_file import read_list, site_list_file
 from assistant.sites.site_file import FILE_NAME, MAX_BYTES, validate_site
-from assistant.sites.yaml_text import parse_yaml
+from assistant.sites.yaml_text import Location, parse_yaml
+from assistant.wording import listed
 
 
 class SiteFinding(BaseModel):
@@ -34,6 +36,8 @@ class SiteFinding(BaseModel):
     file: Path
     line: int | None = None
     message: str
+    url: str | None = None
+    """The page that the catalogue has a drifted value from."""
 
 
 def check_site(name_or_folder: str, offline: bool) -> list[SiteFinding]:
@@ -49,20 +53,32 @@ def check_site(name_or_folder: str, offline: bool) -> list[SiteFinding]:
     findings += _module_lists(site)
     findings += _own_causes(site)
     examples = _imported_examples(site, findings) + _written_examples(site, findings)
-    today = _as_of_today(site, live)
+    return [*findings, *_refused(examples, _as_of_today(site, live))]
+
+
+def compare_site(site: Site, offline: bool) -> tuple[list[str], list[str], list[SiteFinding]]:
+    """The clusters that answered, what could not be compared and why, and the contradictions."""
+    problems: list[SiteFinding] = []
+    live = {} if offline else _live_clusters(site, problems)
+    drift = [finding for finding in _drift(site, live) if finding.severity != "note"]
+    examples = _imported_examples(site, problems) + _written_examples(site, problems)
+    reasons = [problem.message for problem in problems if problem.severity != "note"]
+    routes = {} if offline else routes_of(site)
+    if not offline and (names := [c.name for c in site.clusters if c.name not in routes]):
+        reasons.append(
+            f"This machine has no route to {listed(names, 'or')}. "
+            "Add one, or run `batchmate site check` on a login node."
+        )
+    return list(live), reasons, [*drift, *_refused(examples, _as_of_today(site, live))]
+
+
+def _refused(examples: list[tuple[Path, Example]], today: list[Cluster]) -> Iterator[SiteFinding]:
     for file, example in examples:
         if reasons := refusals(example, today):
             message = f"{_summary(example)} would be refused. {' '.join(reasons)}"
-            findings.append(
-                SiteFinding(
-                    kind="example",
-                    severity="warning",
-                    file=file,
-                    line=example.line,
-                    message=message,
-                )
+            yield SiteFinding(
+                kind="example", severity="warning", file=file, line=example.line, message=message
             )
-    return findings
 
 
 def _module_lists(site: Site) -> Iterator[SiteFinding]:
@@ -143,7 +159,16 @@ def _drift(site: Site, live: dict[str, Cluster]) -> Iterator[SiteFinding]:
                 file=file,
                 line=document.line_of(("clusters", index, *at)),
                 message=message,
+                url=_source_at(cluster, at),
             )
+
+
+def _source_at(cluster: Cluster, at: Location) -> str | None:
+    """That of the innermost entry on the way to a value."""
+    entry: Any = cluster
+    for name, index in zip(at[::2], at[1::2], strict=False):
+        entry = getattr(entry, str(name))[index]
+    return entry.source if is_web_address(entry.source) else None
 
 
 def _imported_examples(site: Site, findings: list[SiteFinding]) -> list[tuple[Path, Example]]:
@@ -171,8 +196,8 @@ def _index_problems(site: Site, imported: stored.Imported) -> Iterator[str]:
         yield f"It is more readable than {tree}. Run `batchmate site update`."
     try:
         if names := outdated_pages(imported, site.folder):
-            listed = ", ".join(names[:3]) + (" and others" if names[3:] else "")
-            yield f"Pages changed since the import: {listed}. Run `batchmate site update`."
+            some = ", ".join(names[:3]) + (" and others" if names[3:] else "")
+            yield f"Pages changed since the import: {some}. Run `batchmate site update`."
     except BatchmateError as error:
         yield str(error)
 
