@@ -19,6 +19,8 @@ from assistant.schedulers.routes import configured_routes
 from assistant.schedulers.scheduler import Listing
 from assistant.sites.load import load_site
 from assistant.slack import answers
+from assistant.slack.report.build import Audit, build_report
+from assistant.slack.report.page import as_html
 from assistant.store import slack_outbox, slack_people
 from assistant.store.store import Store
 from tests.agent.conftest import Talk
@@ -90,6 +92,15 @@ def test_every_record_reads_back_with_its_values(database):
         assert len(store.audit.entries()) == len(old["audit"])
         assert store.paused() == "maintenance"
         assert slack_people.settings(sql, "UADA") == {"folder lab": "/tmp"}
+
+
+def test_the_report_counts_the_old_answers(database):
+    old = [json.loads(row["body"]) for row in tables_of(database)["slack_answers"]]
+    with Store.open(database) as store:
+        report = build_report(store, 36_500, [], audit=Audit())
+    assert (report.asked, report.failures) == (sum(bool(each["question"]) for each in old), 0)
+    assert "Glacier storage" in [topic.topic for topic in report.topics]
+    assert b"45 days" in as_html(report)
 
 
 def test_every_slack_answer_reads_back_with_its_values(database):

@@ -46,7 +46,7 @@ _MODULES = {
     "mcp": "mcp",
     "slack": "slack",
     "link": "slack",
-    "report": "slack",
+    "report": "report",
     "doctor": "doctor",
 }
 

@@ -1,10 +1,9 @@
-"""`slack`, `link` and `report`."""
+"""`slack` and `link`."""
 
 import re
 
 import click
 
-from assistant.cli.options import json_option
 from assistant.errors import BatchmateError
 
 _switch_argument = click.argument("what", type=click.Choice(["answers", "submissions"]))
@@ -106,20 +105,3 @@ def link() -> None:
     click.echo(f"Within {LIFETIME_MIN} minutes, send this in Slack:\n", err=True)
     click.echo(f"/batchmate link {account} {code}")
     click.echo("\nShow it to nobody: whoever sends it can run jobs as you.", err=True)
-
-
-@click.command()
-@click.option(
-    "--days", type=click.IntRange(1, 36_500), default=30, help="How far back. Default: 30."
-)
-@click.option("--site", "site_name", metavar="SITE", help="Only this site. Default: all.")
-@json_option
-def report(days: int, site_name: str | None, as_json: bool) -> None:
-    """Show what the Slack bot was asked, and what the docs are missing."""
-    from assistant.sites.load import load_site
-    from assistant.slack.report import build_report, describe
-    from assistant.store.store import Store
-
-    with Store.open() as store:
-        found = build_report(store, days, load_site(site_name).name if site_name else None)
-    click.echo(found.model_dump_json(indent=2) if as_json else describe(found))

@@ -121,11 +121,12 @@ def in_private(db: Connection, user: str, conversation: str, start: float) -> li
     return [answer for answer in found if answer.place.is_private]
 
 
-def since(db: Connection, start: float) -> list[Answer]:
+def since(db: Connection, start: float) -> list[tuple[float, Answer]]:
+    """Each with its time, oldest first."""
     rows = db.execute(
-        "SELECT body FROM slack_answers WHERE created >= ? ORDER BY created", (start,)
+        "SELECT created, body FROM slack_answers WHERE created >= ? ORDER BY created", (start,)
     )
-    return [Answer.model_validate_json(row[0]) for row in rows]
+    return [(row[0], Answer.model_validate_json(row[1])) for row in rows]
 
 
 def rate(db: Connection, key: str, user: str, helpful: bool) -> None:

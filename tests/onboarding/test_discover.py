@@ -68,6 +68,10 @@ def test_drift_is_named_and_an_update_keeps_edits(run, tree, tmp_path, own_lab):
     )
     assert "28 days" in file.read_text().splitlines()[messages[low]["line"] - 1]
     assert "Partition yss is in the catalogue but not in the scheduler." in messages
+    compared = json.loads(run("report", "--json", "--site", folder).stdout)["scheduler"]
+    warned = [each["message"] for each in findings if each["severity"] == "warning"]
+    assert [each["message"] for each in compared["contradictions"]] == warned
+    assert (len(compared["compared"]), compared["not_compared"]) == (1, [])
     assert any(each.startswith("QoS normal: the GPU limit per user") for each in messages)
     assert (findings[-1]["kind"], findings[-1]["line"]) == ("example", 4)
 

@@ -298,6 +298,15 @@ def test_news_of_jobs_sent_by_hand_comes_once(workspace, cluster, ada):
     eventually(lambda: told_of(wanted))
     assert [len(told_of(each)) for each in (array, failed, unwanted)] == [1, 1, 0]
 
+    def counted():
+        rows = workspace.bot.ctx.store.db.rows("SELECT subject, cause, private FROM slack_failures")
+        return list(map(tuple, rows))
+
+    assert counted() == [(f"local/{failed}", "host-memory", 1)]
+    workspace.bot.ctx.store.db.write("DELETE FROM slack_failures")
+    ada.command(f"why {failed}")
+    assert eventually(counted) == [(f"local/{failed}", "host-memory", 1)]
+
 
 def test_commands_about_the_latest_job_answer_only_in_private(workspace, cluster, ada, bob):
     cluster.start(mapped=True)

@@ -87,7 +87,8 @@ class Play:
 
 
 def report():
-    outputs = [CliRunner().invoke(batchmate, ["report", *flags]) for flags in ([], ["--json"])]
+    forms = ([], ["--json", "--answers"])
+    outputs = [CliRunner().invoke(batchmate, ["report", "--offline", *flags]) for flags in forms]
     assert [result.exit_code for result in outputs] == [0, 0]
     return "".join(result.output for result in outputs)
 

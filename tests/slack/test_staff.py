@@ -6,7 +6,6 @@ import time
 from click.testing import CliRunner
 
 from assistant.cli.main import batchmate
-from assistant.slack.report import Asked, by_topic
 from assistant.store import slack_people
 from tests.support.slack_bot import ANSWER, QUESTION, TAUGHT, UNKNOWN
 from tests.support.slack_people import MENTION, buttons, eventually, shown
@@ -170,13 +169,8 @@ def test_the_report_counts_and_lists_the_gaps(workspace, ada, bob):
     assert "abaqus (2)" in run("report")
     assert "hunter2" not in json.dumps(report)
     assert "Nobody has asked" in run("report", "--site", "p1")
-
-
-def test_topics_come_largest_first():
-    texts = ["Is there a VPN?", "MATLAB licences?", "matlab licence fails", "any Matlab licence"]
-    asked = [Asked(site="lab", kind="", question=text, outcome="unanswered") for text in texts]
-    found = [(topic.topic, len(topic.questions)) for topic in by_topic(asked)]
-    assert found == [("matlab licences", 3), ("other", 1)]
+    workspace.ask(ada, f"{MENTION} slurmstepd: error: Detected 1 oom-kill event(s)", "CHELP")
+    assert "The job ran out of RAM (1 person)" in run("report")
 
 
 def test_erasure_and_retention_leave_no_words_behind(workspace, ada, bob):
