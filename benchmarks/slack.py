@@ -2,6 +2,7 @@
 
 The bot, its agent, SQLite, sudo and Slurm are real. Slack is the loopback mock at Slack's own
 rate limits, and the model is scripted with a fixed delay. Exits with 1 if a target is missed.
+After `--keep FOLDER`, `BATCHMATE_CONFIG=FOLDER/config.toml batchmate report` reports on the day.
 """
 
 import argparse
@@ -31,12 +32,21 @@ def configure(folder, slack, accounts):
     catalogue = site / "site.yaml"
     catalogue.write_text(catalogue.read_text().replace("interval: 1 s", "interval: 30 s"))
     (folder / "config.toml").write_text(
-        f'site = "{site}"\n[search]\nmodels = false\n[slack]\nworkers = 4\n'
+        f'site = "{site}"\n[store]\npath = "{folder}/batchmate.db"\n'
+        "[search]\nmodels = false\n[slack]\nworkers = 4\n"
         f"{channels}[slack.accounts.lab]\n{links}{accounts.sudo_route()}"
     )
     slack.channels |= set(CHANNELS)
     folders = {f"XDG_{kind}_HOME": str(folder / kind) for kind in ("DATA", "CACHE")}
     os.environ.update(slack.environment | folders, BATCHMATE_CONFIG=str(folder / "config.toml"))
+
+
+def new_folder(name):
+    folder = Path(name).absolute()
+    folder.mkdir(parents=True, exist_ok=True)
+    if any(folder.iterdir()):
+        sys.exit(f"{folder} is not empty. Name a new folder.")
+    return folder
 
 
 def start(slack, delay_s, log):
@@ -154,9 +164,10 @@ def main():
     parser.add_argument("--delay", type=float, default=0.1, help="seconds a model call")
     parser.add_argument("--patience", type=float, default=600, help="seconds to wait for answers")
     parser.add_argument("--log", default=os.devnull, help="a file for the bot's log")
+    parser.add_argument("--keep", type=Path, help="a folder for the bot's database and config")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Slack() as slack, open(options.log, "w") as log:
-        result = run(options, Path(folder), slack, log)
+        result = run(options, new_folder(options.keep or folder), slack, log)
     print(json.dumps(result, indent=2))
     met = (
         result["answered_once"] == result["questions"]
