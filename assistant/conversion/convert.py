@@ -35,6 +35,7 @@ from assistant.jobs.uses import uses_of
 from assistant.jobs.values import check_values
 from assistant.jobs.words import Span, Word
 from assistant.sites.catalogue import Cluster, Site
+from assistant.sites.refused_options import refused_in, with_replacements, without_option
 from assistant.text import mask_secrets
 
 MOST_DESCRIBED = 4
@@ -173,7 +174,8 @@ def _edited(ctx: Context, origin: Cluster | None, account: str | None) -> str:
     now = read_script(text, script.scheduler).spec
     changes = {n: value for n, value in ctx.spec.stated().items() if getattr(now, n) != value}
     unset = gone & {"gpu_type", "constraint"}
-    return with_marks(ctx, edit_script(text, JobSpec(**changes), script.scheduler, unset=unset))
+    text = edit_script(text, JobSpec(**changes), script.scheduler, unset=unset)
+    return with_marks(ctx, _in_site_options(ctx, text))
 
 
 def _translated(ctx: Context, origin: Cluster | None, account: str | None) -> list[str]:
@@ -202,7 +204,22 @@ def _translated(ctx: Context, origin: Cluster | None, account: str | None) -> li
         lines = directive_lines(spec, "lsf", gpu_mode=mode)
     else:
         lines = header_lines(cluster, for_cluster(cluster, ctx.spec))
-    return lines + [f"{PREFIXES[ctx.scheduler]} {option}" for option in ctx.directives]
+    lines += [f"{PREFIXES[ctx.scheduler]} {option}" for option in ctx.directives]
+    return _in_site_options(ctx, "".join(f"{line}\n" for line in lines)).split("\n")[:-1]
+
+
+def _in_site_options(ctx: Context, text: str) -> str:
+    """What the cluster refuses is replaced, or else taken out and marked."""
+    if not (cluster := ctx.cluster):
+        return text
+    script, replaced = with_replacements(read_script(text, ctx.scheduler), cluster)
+    ctx.changed += [refused.told(cluster).en for refused in replaced]
+    while left := [refused for refused in refused_in(script, cluster) if refused.rule.verified]:
+        option, rule = left[0].option, left[0].rule
+        own = None if ctx.changes_scheduler else ctx.script.option(option.name)
+        ctx.mark(own or next(iter(stated_by(option, ctx.scheduler)), ""), rule.text)
+        script = without_option(script, option)
+    return script.text
 
 
 def _other_directives(ctx: Context) -> None:

@@ -5,8 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from assistant.checks.finding import Finding
 from assistant.checks.rules.limits import code_of
-from assistant.checks.run import check_script
+from assistant.checks.rules.practice import refused_options
+from assistant.checks.run import check_script, job_of
 from assistant.drafting import notes
 from assistant.drafting.amounts import with_amounts
 from assistant.drafting.environment import environment_of
@@ -19,7 +21,8 @@ from assistant.drafting.project import from_project
 from assistant.drafting.ranking import ranked
 from assistant.drafting.refusal import refusal_of
 from assistant.drafting.results import Draft, Load, Missing, Outcome, Question, Refusal
-from assistant.drafting.script import batch_script, for_cluster, header_lines, interactive_line
+from assistant.drafting.script import batch_script, interactive_line
+from assistant.drafting.site_options import directives_of
 from assistant.drafting.wording import assumptions_of, location_of, resources_of
 from assistant.drafting.work.body import Work
 from assistant.drafting.work.build import build_command, with_built_program
@@ -143,18 +146,14 @@ def _with_script_defaults(plan: Plan) -> Plan:
 
 
 def _batch(plan: Plan, request: JobRequest, items: Sequence[Items]) -> Draft | Refusal:
-    work, spec = Work(plan, items), for_cluster(plan.cluster, plan.spec)
+    plan, spec, directives = directives_of(plan, further_directives(plan))
+    work = Work(plan, items)
     text = work.text()
     environment = environment_of(plan, thread_variables(plan, text) | work.exports)
-    directives = [*header_lines(plan.cluster, spec), *further_directives(plan)]
     script = batch_script(plan.cluster, directives, environment, text)
     findings = check_script(script, plan.site, plan.cluster, as_it_stands=True)
-    if errors := [finding for finding in findings if finding.severity == "error"]:
-        return Refusal(
-            request=request,
-            limits=tuple(untranslated(error.message) for error in errors[:3]),
-            sources=plan.site.cite(error.source for error in errors),
-        )
+    if refusal := _refusal_for(findings, plan, request):
+        return refusal
     told = _TOLD_ALREADY | set(map(code_of, plan.doubts))
     new = [f.message for f in findings if f.severity == "warning" and f.code not in told]
     result = _draft(plan, request, spec, script)
@@ -173,15 +172,29 @@ def _batch(plan: Plan, request: JobRequest, items: Sequence[Items]) -> Draft | R
     return as_chain(result, work.main_text) if plan.request.chain else result
 
 
-def _interactive(plan: Plan, request: JobRequest) -> Draft:
+def _refusal_for(findings: list[Finding], plan: Plan, request: JobRequest) -> Refusal | None:
+    if not (errors := [finding for finding in findings if finding.severity == "error"]):
+        return None
+    return Refusal(
+        request=request,
+        limits=tuple(untranslated(error.message) for error in errors[:3]),
+        sources=plan.site.cite(error.source for error in errors),
+    )
+
+
+def _interactive(plan: Plan, request: JobRequest) -> Draft | Refusal:
     asked = plan.request
     if plan.spec.array or asked.sweep:
         raise BatchmateError("An array or a sweep cannot be interactive. Ask for one or the other.")
     if asked.uses_node_disk or asked.checkpoint or any(step.service for step in asked.work):
         raise BatchmateError("Staging, services and checkpoints need a batch job, not a shell.")
-    plan = plan.stating(**dict.fromkeys(_BATCH_ONLY))
-    spec = for_cluster(plan.cluster, plan.spec)
-    result = _draft(plan, request, spec, interactive_line(plan.cluster, spec))
+    plan, spec, directives = directives_of(plan.stating(**dict.fromkeys(_BATCH_ONLY)), [])
+    findings = list(refused_options(job_of("\n".join(directives), plan.site, plan.cluster)))
+    if refusal := _refusal_for(findings, plan, request):
+        return refusal
+    for finding in findings:
+        plan = plan.with_warning(untranslated(finding.message))
+    result = _draft(plan, request, spec, interactive_line(plan.cluster, directives))
     environment = environment_of(plan, {})
     exports = [f"export {name}={value}" for name, value in Work(plan, ()).exports.items()]
     then = [line.removesuffix(" || exit 1") for line in (*environment.setup, *environment.limits)]

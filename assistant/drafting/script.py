@@ -3,7 +3,7 @@
 import shlex
 
 from assistant.drafting.environment import Environment
-from assistant.jobs.render import GpuFlag, directive_lines, directives
+from assistant.jobs.render import GpuFlag, directive_lines
 from assistant.jobs.spec import JobSpec, footprint_of
 from assistant.jobs.templates import template
 from assistant.sites.catalogue import Cluster
@@ -67,8 +67,8 @@ def batch_script(
     )
 
 
-def interactive_line(cluster: Cluster, spec: JobSpec) -> str:
+def interactive_line(cluster: Cluster, lines: list[str]) -> str:
+    """The command that asks for a shell with the options of these directives."""
     program = "bsub" if cluster.scheduler == "lsf" else cluster.style.interactive or "srun"
-    options = directives(spec, cluster.scheduler, _gpu_flag(cluster), cluster.style.gpu_mode)
-    words = [word for option in options for word in option.words]
+    words = [word for line in lines for word in shlex.split(line)[1:]]
     return shlex.join([program, *words, *_SHELLS[program]]) + "\n"

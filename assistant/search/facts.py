@@ -94,6 +94,8 @@ def _cluster(cluster: Cluster, has_siblings: bool) -> Iterator[Statement]:
         yield from _limits(qos.limits, (name, f"QoS {qos.name}"), f"With the QoS `{qos.name}`{on}")
     for rule in cluster.rules:
         yield rule, (name, "Rules"), rule.text
+    for refused in cluster.refuses:
+        yield refused, (name, "Rules"), refused.text
 
 
 def _gpu_name(gpu: Gpu) -> str:

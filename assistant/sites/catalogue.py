@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from assistant.errors import BatchmateError
+from assistant.jobs.render import TITLES
 from assistant.jobs.spec import SchedulerName
 from assistant.sites.hardware import Gpu, Limited, NodeKind, Partition, Qos
 from assistant.sites.practice import (
@@ -18,6 +19,7 @@ from assistant.sites.practice import (
     Defaults,
     Group,
     Occasion,
+    RefusedOption,
     Requirement,
     Rule,
     RuleKind,
@@ -27,6 +29,7 @@ from assistant.sites.practice import (
     Source,
     Storage,
     Style,
+    option_name,
 )
 from assistant.sites.values import Fact, Line, Name, Release, Seconds
 
@@ -61,9 +64,27 @@ class Cluster(Limited):
     complete: tuple[Literal["nodes", "partitions", "qos", "features"], ...] = ()
     """The lists that name everything there is. What is absent from another may still exist."""
     requires: tuple[Requirement, ...] = ()
+    refuses: tuple[RefusedOption, ...] = ()
     rules: tuple[Rule, ...] = ()
     defaults: Defaults = Field(default_factory=Defaults)
     style: Style = Field(default_factory=Style)
+
+    @field_validator("refuses")
+    @classmethod
+    def _has_real_options(
+        cls, rules: tuple[RefusedOption, ...], info: ValidationInfo
+    ) -> tuple[RefusedOption, ...]:
+        if not (scheduler := info.data.get("scheduler")):
+            return rules
+        for text in filter(None, (each for rule in rules for each in (rule.option, rule.instead))):
+            if not option_name(text, scheduler):
+                raise ValueError(f"{TITLES[scheduler]} has no option {text}. Spell it in full")
+        refused = {(option_name(r.option, scheduler), r.option.partition("=")[2]) for r in rules}
+        for text in filter(None, (rule.instead for rule in rules)):
+            name = option_name(text, scheduler)
+            if refused & {(name, ""), (name, text.partition("=")[2])}:
+                raise ValueError(f"{text} is refused too, so it cannot be written instead")
+        return rules
 
     def partition(self, name: str) -> Partition | None:
         """The partition of exactly this name, as the scheduler reads it."""

@@ -64,6 +64,7 @@ def cluster_sections(cluster: Cluster) -> dict[str, list[str]]:
         "QoS": [_qos(qos) for qos in cluster.qos],
         "Limits": [_limits(limits) for limits in cluster.limits],
         "Rules": [_requirement(need) for need in cluster.requires]
+        + [rule.text + _mark(rule) for rule in cluster.refuses]
         + [rule.text + _mark(rule) for rule in cluster.rules],
     }
 

@@ -1,9 +1,13 @@
 """How a site wants jobs written, and what it offers beside them."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from assistant.jobs.bsub import TAKES_VALUE
+from assistant.jobs.sbatch_options import ARITY, SHORT, SYNONYMS
+from assistant.jobs.spec import SchedulerName
 from assistant.sites.values import Count, Entry, Fact, Line, Megabytes, Minutes, Name
 
 Option = Literal["account", "partition", "time", "memory", "nodes", "cpus"]
@@ -27,6 +31,39 @@ class Requirement(Fact):
     """`required`: the job is refused without it. `expected`: accepted, but the site asks for it."""
     when: Literal["always", "gpu"] = "always"
     note: str = ""
+
+
+def _option_text(text: str) -> str:
+    if not re.fullmatch(r"--?[A-Za-z][\w-]*(=[\w.+@:%/-]+)?", text, re.ASCII):
+        raise ValueError(f"cannot read {text[:40]!r}. Write one option, like --mem or --gres=gpu")
+    return text
+
+
+OptionText = Annotated[str, AfterValidator(_option_text)]
+
+
+def option_name(text: str, scheduler: SchedulerName) -> str | None:
+    """As a script's `Option` has it. None if the scheduler has no such option."""
+    flag = text.partition("=")[0]
+    if scheduler == "lsf":
+        return flag[1:] if flag[1:] in TAKES_VALUE else None
+    name = flag[2:] if flag.startswith("--") else SHORT.get(flag[1:], "")
+    return SYNONYMS.get(name, name) if name in ARITY else None
+
+
+class RefusedOption(Fact):
+    """An option that the cluster does not take, as a submit plugin may decide."""
+
+    option: OptionText
+    """Such as `--mem`. With a value, as in `--gres=gpu`, other values are taken."""
+    instead: OptionText | None = None
+    """What to write in its place. Without a value, one is worked out from the script."""
+    note: str = ""
+
+    @property
+    def text(self) -> str:
+        advice = f"Write `{self.instead}` instead." if self.instead else "Leave it out."
+        return f"The option `{self.option}` is refused. {advice} {self.note}".strip()
 
 
 RuleKind = Literal[

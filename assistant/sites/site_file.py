@@ -67,13 +67,17 @@ def site_data(site: Site) -> dict[str, Any]:
 
 def write_site(site: Site, folder: Path, mode: int = 0o666, group: int | None = None) -> None:
     """Write a folder's site.yaml in one step, replacing any that is there."""
+    make_folder(folder)
+    write_atomically(folder / FILE_NAME, yaml_of(site_data(site)).encode(), mode, group)
+
+
+def yaml_of(data: dict[str, Any]) -> str:
     yaml = YAML()
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.width = 100
     text = io.StringIO()
-    yaml.dump(site_data(site), text)
-    make_folder(folder)
-    write_atomically(folder / FILE_NAME, text.getvalue().encode(), mode, group)
+    yaml.dump(data, text)
+    return text.getvalue()
 
 
 def _without_inherited(entry: Entry, data: dict[str, Any], parent: Fact) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from assistant.jobs.commands import MPI_LAUNCHERS
 from assistant.jobs.units import show_duration
 from assistant.jobs.words import Span, Word
 from assistant.sites.practice import Storage
+from assistant.sites.refused_options import refused_in
 
 _DOWNLOAD = re.compile(
     r"(wget|curl|git clone)\b.*\b(https?|ftp)://(?!localhost|127\.)|(hf|huggingface-cli) download"
@@ -129,6 +130,24 @@ def no_time_limit(job: Job) -> Iterator[Finding]:
         yield job.report("no-time-limit", None, message, source=default.source)
 
 
+def refused_options(job: Job) -> Iterator[Finding]:
+    if not job.cluster:
+        return
+    for option, written, rule, replacement in refused_in(job.script, job.cluster):
+        advice = f"Write {shown(replacement)} instead." if replacement else "Leave it out."
+        if rule.instead and not replacement:
+            advice = f"Write `{rule.instead}` instead; its value does not follow from the rest."
+        verb = "refuses" if rule.verified else "is said to refuse"
+        yield job.report(
+            "refused-option",
+            option,
+            f"{job.cluster.name} {verb} {shown(written)}. {advice} {rule.note}".strip(),
+            severity=None if rule.verified else "warning",
+            fix=replacement if rule.verified else None,
+            source=rule.source,
+        )
+
+
 def habits(job: Job) -> Iterator[Finding]:
     for rule in job.cluster.rules if job.cluster else ():
         code = "no-internet" if rule.kind == "no_internet" else "site-advice"
@@ -166,4 +185,4 @@ def _places_against(job: Job, kind: str, values: tuple[str, ...]) -> list[Span |
     return []
 
 
-RULES = (read_only, wrong_storage, preemptible, no_time_limit, habits)
+RULES = (read_only, wrong_storage, preemptible, no_time_limit, refused_options, habits)

@@ -25,10 +25,12 @@ from assistant.jobs.edit import splice
 from assistant.jobs.read import read_script, written_for
 from assistant.jobs.render import TITLES
 from assistant.jobs.request import JobRequest
+from assistant.jobs.script import Script
 from assistant.jobs.spec import cost_of
 from assistant.jobs.words import Word
 from assistant.sites.catalogue import Site
-from assistant.translation import joined, phrase
+from assistant.sites.refused_options import refused_in, with_replacements
+from assistant.translation import Phrase, joined, phrase
 from assistant.wording import listed
 
 
@@ -49,6 +51,7 @@ def change_script(
         return unclear.question
     edited = read_script(text, job.script.scheduler, job.script.version)
     edited = with_directives(without_directives(edited, changes.remove), request, job.cluster)
+    edited, replaced = _in_site_options(job, edited)
     result = saved_like(script, edited.text)
     diff = unified_diff(script, result, name)
     findings = check_script(result, site, job.cluster)
@@ -60,10 +63,19 @@ def change_script(
         script=result,
         diff=diff,
         findings=tuple(findings),
-        notes=(*notes, *modules.warnings),
+        notes=(*notes, *replaced, *modules.warnings),
         cluster=job.cluster.name if job.cluster else None,
         cost=cost_of(edited.spec),
     )
+
+
+def _in_site_options(job: Job, edited: Script) -> tuple[Script, list[Phrase]]:
+    """Only what was just written is replaced. The person's other lines stay, with a finding."""
+    if not job.cluster:
+        return edited, []
+    own = [refused.written for refused in refused_in(job.script, job.cluster)]
+    edited, replaced = with_replacements(edited, job.cluster, but=own)
+    return edited, [refused.told(job.cluster) for refused in replaced]
 
 
 def _checked(site: Site, request: JobRequest) -> JobRequest:
