@@ -81,6 +81,26 @@ def update(folder: Path, **options: Any) -> None:
 
 
 @site.command()
+@click.argument("folder", type=_PATH)
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.option("--all", "everything", is_flag=True, help="Confirm all that the file holds.")
+def confirm(folder: Path, names: tuple[str, ...], everything: bool) -> None:
+    """Put what you have reviewed in proposed.yaml into effect.
+
+    A NAME is a cluster, or CLUSTER/ENTRY for one of its partitions, QoS or kinds of node.
+    What site.yaml has already stays as it is.
+    """
+    from assistant.onboarding.proposing.confirming import confirm
+
+    if bool(names) == everything:
+        raise click.UsageError("Name the clusters or entries that you reviewed, or give --all.")
+    result = confirm(folder, names)
+    click.echo(f"Added to site.yaml: {', '.join(result.added) or 'nothing'}.")
+    if result.kept:
+        click.echo(f"Left as site.yaml has them: {', '.join(result.kept)}.")
+
+
+@site.command()
 @click.argument("site_name", metavar="SITE")
 @click.option("--offline", is_flag=True, help="Ask no scheduler.")
 @json_option

@@ -7,6 +7,15 @@ Kind = Literal["text", "item", "row", "code"]
 
 
 @dataclass(frozen=True)
+class Table:
+    """Cells by row and column, with merged ones repeated. All rows are equally long."""
+
+    header: tuple[tuple[str, ...], ...]
+    body: tuple[tuple[str, ...], ...]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
 class Block:
     """A paragraph, list item, table row with its headers, or code block."""
 
@@ -16,6 +25,8 @@ class Block:
     labels: tuple[str, ...] = ()
     """The titles of the tabs and boxes around it, and the headings inside those."""
     anchor: str = ""
+    table: Table | None = field(default=None, compare=False, repr=False)
+    """The whole of the table that a row belongs to, without superscripts."""
 
 
 @dataclass

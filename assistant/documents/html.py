@@ -7,9 +7,9 @@ from typing import Any
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement
 
-from assistant.documents.document import Block, Document, Kind
+from assistant.documents.document import Block, Document, Kind, Table
 from assistant.documents.limits import MAX_HTML_DEPTH, check_length
-from assistant.documents.tables import is_layout, table_rows
+from assistant.documents.tables import is_layout, read_table, table_rows
 from assistant.errors import BatchmateError
 from assistant.text import printable
 
@@ -149,6 +149,10 @@ def _inline(node: PageElement) -> str:
     return text if node.name in INLINE_TAGS else f" {text} "
 
 
+def _cell_text(cell: Tag) -> str:
+    return _tidy(_inline(cell))
+
+
 def _with_address(text: str, href: str) -> str:
     address = href.removeprefix("mailto:")
     is_outside = href.startswith(("http://", "https://", "mailto:"))
@@ -214,8 +218,7 @@ class _Walker:
         elif node.name == "pre":
             self._code(node)
         elif node.name == "table" and not is_layout(node):
-            for row in table_rows(node, lambda cell: _tidy(_inline(cell)), _is_dropped):
-                self._add("row", row)
+            self._table(node)
         elif node.name == "li":
             self._item(node)
         elif node.name == "dt":
@@ -244,6 +247,16 @@ class _Walker:
     def _code(self, tag: Tag) -> None:
         self._release_prefix()
         self._add("code", printable(_plain(tag)).strip("\n").rstrip())
+
+    def _table(self, tag: Tag) -> None:
+        table = read_table(tag, _cell_text, _is_dropped)
+        rows = table_rows(table)
+        if marks := tag.find_all("sup"):  # or 48 with footnote 1 would be the figure 481
+            for mark in marks:
+                mark.clear()
+            table = read_table(tag, _cell_text, _is_dropped)
+        for row in rows:
+            self._add("row", row, table)
 
     def _item(self, tag: Tag) -> None:
         self._release_prefix()
@@ -277,13 +290,13 @@ class _Walker:
             self._add(self.kind, self.prefix.strip())
         self.prefix = ""
 
-    def _add(self, kind: Kind, text: str) -> None:
+    def _add(self, kind: Kind, text: str, table: Table | None = None) -> None:
         if not self.excluded_level and any(character.isalnum() for character in text):
             headings = tuple(heading for _, heading in self.headings)
             labels = (*self.labels, *self.inner_heading)
             self.chars += len(text) + sum(map(len, labels))
             check_length(self.chars)
-            self.document.blocks.append(Block(kind, text, headings, labels, self.anchor))
+            self.document.blocks.append(Block(kind, text, headings, labels, self.anchor, table))
 
 
 def _is_inline(tag: Tag) -> bool:

@@ -1,10 +1,11 @@
-"""HTML tables to rows that each carry their headers."""
+"""HTML tables to cells, and to rows that each carry their headers."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
 
 from bs4 import Tag
 
+from assistant.documents.document import Table
 from assistant.documents.limits import check_length
 from assistant.errors import BatchmateError
 
@@ -17,21 +18,28 @@ def is_layout(table: Tag) -> bool:
     return bool(table.select_one("table, h1, h2, h3, .linenos, .lineno"))
 
 
-def table_rows(
+def read_table(
     table: Tag, text_of: Callable[[Tag], str], is_dropped: Callable[[Tag], bool]
-) -> list[str]:
-    """Each row as `Header: value; Header: value`, after the caption if there is one."""
+) -> Table:
     rows = [row for row in table.find_all("tr") if not is_dropped(row)]
     grid = _grid(rows, text_of)
+    width = max((max(line) + 1 for line in grid if line), default=0)
+    _check_cells(width * len(grid))
+    lines = tuple(tuple(line.get(column, "") for column in range(width)) for line in grid)
     count = next((n for n, row in enumerate(rows) if not _is_header(row, first=n == 0)), 0)
-    names: dict[int, dict[str, None]] = defaultdict(dict)
-    for line in grid[:count]:
-        for column, text in line.items():
-            names[column][text] = None
-    headers = {column: " ".join(filter(None, texts)) for column, texts in names.items()}
-    check_length(sum(len(headers.get(column, "")) for line in grid for column in line))
-    caption = [text_of(table.caption)] if table.caption else []
-    return caption + [_sentence(headers, line) for line in grid[count:]]
+    return Table(lines[:count], lines[count:], text_of(table.caption) if table.caption else "")
+
+
+def column_names(header: Sequence[Sequence[str]]) -> list[str]:
+    """One for each column, from the lines of a header."""
+    return [" ".join(filter(None, dict.fromkeys(texts))) for texts in zip(*header, strict=True)]
+
+
+def table_rows(table: Table) -> list[str]:
+    """Each row as `Header: value; Header: value`, after the caption if there is one."""
+    names = column_names(table.header)
+    check_length(sum(map(len, names)) * (len(table.header) + len(table.body)))
+    return [table.caption] * bool(table.caption) + [_sentence(names, line) for line in table.body]
 
 
 def _is_header(row: Tag, first: bool) -> bool:
@@ -61,10 +69,14 @@ def _grid(rows: list[Tag], text_of: Callable[[Tag], str]) -> list[dict[int, str]
                 line.update(dict.fromkeys(columns, text))
                 cells += len(columns)
                 chars += len(columns) * len(text)
-            if cells > MAX_CELLS:
-                raise BatchmateError(f"It has a table of over {MAX_CELLS:,} cells. Split it.")
+            _check_cells(cells)
             check_length(chars)
     return grid
+
+
+def _check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise BatchmateError(f"It has a table of over {MAX_CELLS:,} cells. Split it.")
 
 
 def _span(cell: Tag, name: str) -> int:
@@ -72,8 +84,8 @@ def _span(cell: Tag, name: str) -> int:
     return min(max(int(value), 1), MAX_SPAN) if value.isdecimal() else 1
 
 
-def _sentence(headers: dict[int, str], line: dict[int, str]) -> str:
-    cells = [(headers.get(column, ""), text) for column, text in sorted(line.items()) if text]
-    if len(cells) == 2 and not any(headers.values()):
+def _sentence(names: list[str], line: Sequence[str]) -> str:
+    cells = [(name, text) for name, text in zip_longest(names, line, fillvalue="") if text]
+    if len(cells) == 2 and not any(names):
         return f"{cells[0][1].rstrip(':')}: {cells[1][1]}"
     return "; ".join(f"{header.rstrip(':')}: {text}" if header else text for header, text in cells)

@@ -17,6 +17,9 @@ from assistant.jobs.spec import SchedulerName
 from assistant.onboarding import discover
 from assistant.onboarding.discover_merge import merge_cluster
 from assistant.onboarding.discover_modules import cluster_here, update_site_list
+from assistant.onboarding.proposing import proposal_file
+from assistant.onboarding.proposing.proposal import Proposal, propose
+from assistant.onboarding.proposing.reading import subjects_in
 from assistant.search import stored
 from assistant.search.importing import ImportReport, import_docs
 from assistant.search.models import Announce, open_models
@@ -63,6 +66,8 @@ class SetupReport:
     kept: list[str] = field(default_factory=list)
     modules: ModuleList | None = None
     """Those of this machine's cluster."""
+    proposal: Proposal | None = None
+    """From the documentation's tables. None if the admin's edits are in the way."""
 
 
 def init_site(
@@ -82,7 +87,7 @@ def init_site(
     clusters = (discover.discover_here(sources.scheduler),) if sources.scheduler else ()
     _make_folder(folder)
     _remove_leftovers(folder)
-    docs = None
+    docs = imported = None
     if source := _docs_source(sources, None):
         models = open_models(None, sources.models, announce)
         imported, docs = import_docs(source, None, folder, models, progress, announce)
@@ -94,10 +99,11 @@ def init_site(
         discover.write_discovered(folder, {cluster.name: cluster for cluster in clusters})
     modules = update_site_list(folder, clusters[0].name, announce) if clusters else None
     readers = docs.readers if docs else Readers(everyone=True)  # of its title and its contact
-    write_site(site.model_copy(update={"clusters": clusters}), folder, readers.mode, readers.group)
-    return SetupReport(
-        load_site(folder), docs, [cluster.name for cluster in clusters], modules=modules
-    )
+    site = site.model_copy(update={"clusters": clusters, "folder": folder})
+    proposal = _propose(site, imported, readers) if imported else None
+    write_site(site, folder, readers.mode, readers.group)
+    names = [cluster.name for cluster in clusters]
+    return SetupReport(load_site(folder), docs, names, modules=modules, proposal=proposal)
 
 
 def update_site(
@@ -129,7 +135,17 @@ def update_site(
             announce(f"The file that was no readable index is now {_set_aside(folder)}.")
         if imported != earlier or stored.is_too_readable(folder, imported.source.folder):
             write_imported(folder, imported, report.docs.readers)
+        report.proposal = _propose(report.site, imported, report.docs.readers)
     return report
+
+
+def _propose(site: Site, imported: Imported, readers: Readers) -> Proposal | None:
+    if proposal_file.is_edited(site.folder):
+        return None
+    asked = discover.read_discovered(site.folder)
+    proposal = propose(site, subjects_in(site, imported), imported.pages, asked)
+    proposal_file.write_proposal(site, proposal, readers)
+    return proposal
 
 
 def _cluster_here(site: Site, announce: Announce) -> Cluster | None:
@@ -141,7 +157,7 @@ def _cluster_here(site: Site, announce: Announce) -> Cluster | None:
 
 
 def _remove_leftovers(folder: Path) -> None:
-    for name in (FILE_NAME, stored.FILE_NAME, discover.FILE_NAME):
+    for name in (FILE_NAME, stored.FILE_NAME, discover.FILE_NAME, proposal_file.FILE_NAME):
         remove_leftovers(folder / name)
 
 
@@ -277,6 +293,7 @@ def describe_setup(report: SetupReport) -> str:
         )
     lines += [f"  Changed {each}" for each in report.changed]
     lines += [f"  Kept {each}" for each in report.kept]
+    lines += _on_proposal(site.folder, report.proposal) if docs else []
     if docs and not docs.has_links:
         lines.append("Answers will cite file names. For links, update with --url ADDRESS.")
     file = site.folder / FILE_NAME
@@ -288,3 +305,19 @@ def describe_setup(report: SetupReport) -> str:
     else:
         lines.append(f"Add your help desk to {file}, as `contacts: [{{address: ADDRESS}}]`.")
     return printable("\n".join(lines))
+
+
+def _on_proposal(folder: Path, proposal: Proposal | None) -> list[str]:
+    file = folder / proposal_file.FILE_NAME
+    if proposal is None:
+        return [f"{file} has your edits, and stays. For a new proposal, delete it and update."]
+    lines = [
+        f"Proposed for {each.name}, unconfirmed. Node kinds: {len(each.nodes)}, "
+        f"partitions: {len(each.partitions)}, QoS: {len(each.qos)}."
+        for each in proposal.clusters
+    ]
+    if proposal.questions:
+        lines.append(f"Points to review, at the end of {file}: {len(proposal.questions)}.")
+    if proposal.clusters:
+        lines.append(f"Review {file}, then run: batchmate site confirm {folder} --all")
+    return lines

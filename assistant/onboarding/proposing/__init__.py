@@ -1,0 +1,1 @@
+"""Proposing a catalogue from the tables of a documentation tree."""
