@@ -143,6 +143,11 @@ def test_a_heading_names_the_partition(text, heading):
     assert (found.partitions, said(found)) == (("long",), "<time=2880 <cpus=96/user")
 
 
+def test_a_table_is_read_once_whatever_the_length_of_its_rows():
+    text = table("Queue|Time limit|Notes", "a|1h|", f"b|2h|{'words ' * 50}", "c|3h|")
+    assert [each.name for each in subjects(text)] == ["a", "b", "c"]
+
+
 def test_tabs_name_partitions_and_their_nodes():
     hardware = table("Count|Cores per node|GPU", "4|32|2x A40", "2|64|4x H100")
     tab = f"{table('Limit|Value', 'Time limit|1 day')}\n\n{hardware}"

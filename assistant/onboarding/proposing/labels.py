@@ -129,6 +129,8 @@ def read_label(text: str) -> Label:
     if topic in ("cores", "sockets") and scope == "core":
         scope = "socket"
     bound: Literal["max", "default", "both"] | None = "max" if is_max else None
+    if topic == "nodes" and not scope and plain.says("available"):
+        bound = None  # the size of a partition
     if is_low:
         bound = "both" if plain.says(r"max\w*") else "default"
     unit = _UNITS.search(words)

@@ -69,7 +69,7 @@ def _caps(record: Record, label: Label, cell: str) -> Iterator[Cap]:
             yield from _amounts(label, cell, scope)
     elif field := _FIELDS.get(label.topic or ""):
         if label.says("available") and not label.scope:
-            raise Unclear("For a job, or the size of the partition?")
+            raise Unclear("For a job, or what the nodes have?")
         yield from _amount(field, label, cell, scope)
 
 

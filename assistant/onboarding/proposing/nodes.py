@@ -26,7 +26,7 @@ _GPU_READINGS = ("gpus", "bare_gpus", "gpu_model", "gpu_memory_mb")
 _SIGNS = {
     "GPU memory": r"\d.*\b(vram|gpu mem|hbm|mem\w* ?(/|per )gpu)",
     "Memory": rf"^{cells.SIZE}( of)?( ddr\d)? (ram|mem)(?!.*(/|per )(core|cpu))",
-    "CPU": r"^\d.*\bcores?\b",
+    "CPU": r"^\d.*\bcores?\b|\d-core",
     "Nodes": r"^\d+ nodes$",
 }
 _HEDGE = re.compile(r"(?i)\b(up to|max\w*|limit\w*|at (least|most)|than|total|or|jobs?)\b")
@@ -221,6 +221,8 @@ def _gpus(label: Label, cell: str) -> Iterator[_Reading]:
             yield name, cells.read_count(cell, "gpus?")
         yield "gpu_model", parts.read_gpus(f"{cell} {label.text}").model
         return
+    if re.match(r"\d+ (\d+ ?x|nodes)", cell) and label.topic == "gpus":
+        raise Unclear("Do all of these nodes have them?")
     found = parts.read_gpus(cell)
     yield "gpu_model", found.model
     if found.model or not label.says("type|model|name"):

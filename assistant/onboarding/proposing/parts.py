@@ -9,8 +9,9 @@ from assistant.onboarding.proposing.figures import Unclear
 _MODEL = re.compile(
     r"(?<![a-z\d])(?:rtx[ _-]?(?:pro[ _-]?)?a?\d{4}(?:[ _-]?(?:ti|ada))?"
     r"|(?:gtx[ _-]?)?[1-5]0[6-9]0[ _-]?ti"
-    r"|gtx[ _-]?\d{3,4}|titan[ _-]?(?:rtx|xp?|v)|g[hb] ?[1-3]00|[abh][1-3]00|[pv]100s?|h800|a[2-6]000"
-    r"|a(?:2|1[06]|[34]0)|l40?s?|t4|k[248]0[mx]?|p(?:40?|[2-6]000)|m[46]0|mi[ -]?\d{2,3}[ax]?"
+    r"|gtx[ _-]?\d{3,4}|titan[ _-]?(?:rtx|xp?|v)|g[hb] ?[1-3]00|[abh][1-3]00|[pv]100s?|h800"
+    r"|a[2-6]000|a(?:2|1[06]|[34]0)|l40?s?|t4|k[248]0[mx]?"
+    r"|p(?:40?|[2-6]000)|m[46]0|mi[ -]?\d{2,3}[ax]?"
     r"|max[ -]1[15][05]0|gaudi ?\d?)(?![a-z\d])",
     re.I,
 )

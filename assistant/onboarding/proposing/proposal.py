@@ -17,6 +17,8 @@ UNPLACED = "unplaced-"
 """How the name of a cluster begins that stands for a page whose cluster is not known."""
 LISTS = ("nodes", "partitions", "qos")
 _DIRECTIVES = {"slurm": "#SBATCH", "lsf": "#BSUB", "PBS": "#PBS", "Grid Engine": "#$ -"}
+_WEIGHT_OF_OURS = 4
+"""A centre that has moved to Slurm keeps many of its older examples."""
 _CAPS = ("time_min", "nodes", "cpus", "gpus", "memory_mb", "running_jobs", "submitted_jobs")
 
 
@@ -109,7 +111,9 @@ def _by_cluster(
         ours = known_cluster(site, written)
         return ours.name if ours else as_name(written)
 
-    names = {name_of(each.cluster) for each in subjects if each.cluster}
+    names = {
+        name_of(each.cluster) for each in subjects if each.cluster and (each.node or each.caps)
+    }
     names |= {cluster.name for cluster in site.clusters}
     grouped = defaultdict(list)
     for subject in subjects:
@@ -131,6 +135,8 @@ def _scheduler(cluster: str, pages: Sequence[Page]) -> SchedulerName | str:
     for chosen in ([page for page in pages if cluster in page.name.lower()], pages):
         texts = [passage.text for page in chosen for passage in page.passages]
         counts = {name: sum(mark in t for t in texts) for name, mark in _DIRECTIVES.items()}
+        for name in ("slurm", "lsf"):
+            counts[name] *= _WEIGHT_OF_OURS
         if any(counts.values()):
             return max(counts, key=counts.__getitem__)
     return "slurm"

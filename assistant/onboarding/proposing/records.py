@@ -57,8 +57,10 @@ def records_in(blocks: Sequence[Block]) -> Iterator[Record]:
 
 
 def _run_of(block: Block) -> tuple[object, ...]:
+    if block.table:
+        return (id(block.table),)
     is_listed = block.kind == "item" or (len(block.text) < 200 and _ITEM.fullmatch(block.text))
-    return block.headings, block.labels, id(block.table), bool(is_listed), block.kind == "code"
+    return block.headings, block.labels, bool(is_listed), block.kind == "code"
 
 
 def _of_table(table: Table) -> Iterator[Record]:

@@ -98,9 +98,13 @@ def _describes_nodes(record: Record, subject: Subject, fields: set[str], place: 
         return (is_per_node and "hardware" in place) or bool(
             "count" in fields and record.about("node_type")
         )
-    has_model = any(re.search("[a-z]{3}", cell, re.I) for _, cell in record.about("cpus", "gpus"))
+    has_parts = bool("gpu_model" in fields or record.about("sockets")) or any(
+        re.search("[a-z]{3}", cell, re.I) for _, cell in record.about("cpus")
+    )
+    if fields >= {"cores", "memory_mb"} and re.search(r"hardware|\bnodes\b", place):
+        return True
     is_counted = "count" in fields or bool(record.about("node_type"))
-    return (is_per_node or has_model or is_counted) and bool(_HARDWARE.search(place) or is_counted)
+    return (is_per_node or has_parts or is_counted) and bool(_HARDWARE.search(place) or is_counted)
 
 
 def _named(record: Record, headings: list[str]) -> Subject:
