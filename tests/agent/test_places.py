@@ -92,7 +92,9 @@ def test_an_answer_about_the_work_is_not_left_at_a_question_about_parameters(tal
 
 @pytest.mark.parametrize(("site", "is_said"), [("p1", False), ("zih", True)])
 def test_no_gpu_is_said_to_be_assumed_only_where_the_job_gets_none(talk, site, is_said):
-    reply = talk(site).say("choose_cluster", "some statistics", inquiry="place analysis")
+    reply = talk(site).say(
+        "choose_cluster", "2 hours", inquiry="place unknown", form={"2": "time: 2 hours"}
+    )
     assert ("uses no GPU" in reply.text) == is_said
 
 

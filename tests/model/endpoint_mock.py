@@ -34,7 +34,7 @@ def serving(answer, models=None, tls=None):
         def do_GET(self):
             bodies.headers.append(self.headers)
             listed = [{"id": name, "owned_by": owner} for name, owner in (models or {}).items()]
-            self.reply(200 if models else 404, {"data": listed})
+            self.reply(200 if models and self.path.endswith("models") else 404, {"data": listed})
 
         def do_POST(self):
             bodies.headers.append(self.headers)

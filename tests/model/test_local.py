@@ -128,7 +128,7 @@ def test_fetch_names_the_folder(tiny_folder, monkeypatch):
         ("serve --gpus 1", "--gpus goes with --submit"),
         ("serve --submit --advertise x", "--advertise does not go with --submit"),
         ("serve --until soon", "Cannot read 'soon'"),
-        ("serve --group staff", "goes with --publish"),
+        ("serve --group staff", "go with --publish"),
         ("fetch --model /no/such/folder", "neither a folder nor a name"),
     ],
 )
