@@ -9,7 +9,6 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
-from ruamel.yaml import YAML
 
 from assistant.errors import did_you_mean
 from assistant.files import make_folder, read_text, write_atomically
@@ -72,6 +71,8 @@ def write_site(site: Site, folder: Path, mode: int = 0o666, group: int | None = 
 
 
 def yaml_of(data: dict[str, Any]) -> str:
+    from ruamel.yaml import YAML
+
     yaml = YAML()
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.width = 100

@@ -2,11 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.nodes import MappingNode, ScalarNode
+if TYPE_CHECKING:
+    from ruamel.yaml.error import MarkedYAMLError
 
 MAX_DEPTH = 20
 MAX_VALUES = 200_000
@@ -35,6 +34,10 @@ class Document:
 
 
 def parse_yaml(text: str) -> Document:
+    # Imported here, since most commands find their YAML in the cache.
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
     if brackets := re.search(rf"[\[{{]{{{MAX_DEPTH + 1}}}", text):  # slow for the parser to refuse
         raise YamlError(text.count("\n", 0, brackets.start()) + 1, _TOO_DEEP)
     # No-break spaces and code fences come along when YAML is copied from a web page.
@@ -52,7 +55,7 @@ def parse_yaml(text: str) -> Document:
     return Document(None if root is None else _plain(root, (), lines), lines)
 
 
-def _syntax_error(error: MarkedYAMLError) -> YamlError:
+def _syntax_error(error: "MarkedYAMLError") -> YamlError:
     unclosed = error.context_mark and any(
         word in (error.context or "") for word in ("quoted", "flow", "simple key")
     )
@@ -70,10 +73,10 @@ def _plain(node: Any, location: Location, lines: dict[Location, int]) -> Any:
         raise YamlError(line, _TOO_DEEP)
     if len(lines) > MAX_VALUES:
         raise YamlError(line, f"the file has more than {MAX_VALUES:,} values. Shorten it")
-    if isinstance(node, ScalarNode):
+    if node.id == "scalar":
         empty = node.style is None and node.value.lower() in ("", "~", "null")
         return None if empty else _unquoted(node.value.strip())
-    if isinstance(node, MappingNode):
+    if node.id == "mapping":
         return _mapping(node, location, lines)
     return [_plain(item, (*location, index), lines) for index, item in enumerate(node.value)]
 
@@ -94,10 +97,10 @@ def _mapping(node: Any, location: Location, lines: dict[Location, int]) -> dict[
     merged: dict[str, Any] = {}
     for key_node, value_node in node.value:
         line = key_node.start_mark.line + 1
-        if not isinstance(key_node, ScalarNode):
+        if key_node.id != "scalar":
             raise YamlError(line, "a key must be a plain word. Quote text that has braces")
         key = key_node.value.strip().lower().replace("-", "_").replace(" ", "_")
-        if node.flow_style and isinstance(value_node, ScalarNode) and _is_cut_off(value_node):
+        if node.flow_style and value_node.id == "scalar" and _is_cut_off(value_node):
             raise YamlError(line, f"{key_node.value[:40]!r} has no value. Quote text with a comma")
         if key in values:
             raise YamlError(line, f"{key} is given twice. Keep one")

@@ -245,3 +245,16 @@ def test_the_pre_commit_hook_fails_on_an_error_and_loads_no_model(saved):
     done = subprocess.run([*command, saved(BAD)], capture_output=True, text=True)
     assert (done.returncode, "[bad-size]" in done.stdout) == (1, True)
     assert not {"torch", "langchain"} & set(done.stderr.split())
+
+
+def test_a_second_check_imports_no_yaml_parser_and_no_templates(saved):
+    # `check` imports the preflight too wherever there is a scheduler.
+    program = (
+        "import atexit, sys, assistant.submission.preflight, assistant.cli.main as cli; "
+        "atexit.register(lambda: print(*sys.modules)); cli.main()"
+    )
+    command = [sys.executable, "-c", program, "check", "--offline", "--site=zih", saved(BAD)]
+    for _ in range(2):
+        done = subprocess.run(command, capture_output=True, text=True)
+    assert "[bad-size]" in done.stdout and "pydantic" in done.stdout.split()
+    assert not {"ruamel.yaml", "jinja2"} & set(done.stdout.split())
