@@ -33,7 +33,7 @@ KEYS = (
 class Section(BaseModel):
     """A table of the config file. A key that it does not know is an error, not a silent default."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod

@@ -9,7 +9,7 @@ SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 """The gravest first."""
 
 
-class Replacement(BaseModel, frozen=True):
+class Replacement(BaseModel, frozen=True, defer_build=True):
     """Put `text` in place of the script's characters from `start` up to `end`."""
 
     start: int
@@ -17,7 +17,7 @@ class Replacement(BaseModel, frozen=True):
     text: str
 
 
-class Finding(BaseModel, frozen=True):
+class Finding(BaseModel, frozen=True, defer_build=True):
     """One thing to tell a script's owner. Make one with `codes.finding`."""
 
     code: str

@@ -89,10 +89,10 @@ def batchmate() -> None:
 
 
 def main() -> None:
-    # Imports make many objects and no garbage; collecting them is a fifth of a short command.
-    gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     process.keep_starting_environment()
+    # We use no plugin, and pydantic would look for one in every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     prepare_streams()
     try:
         batchmate(prog_name="batchmate")

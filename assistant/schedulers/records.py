@@ -32,7 +32,7 @@ FORGOTTEN = "no longer listed"
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class Job(Record):
