@@ -25,7 +25,14 @@ from assistant.errors import BatchmateError
 from assistant.model.backend import open_backend
 from assistant.model.completion import Backend
 from assistant.sites.catalogue import Site
-from assistant.sites.load import current_site, on_login_node, require_site, shipped_sites
+from assistant.sites.load import (
+    current_site,
+    host_name,
+    on_login_node,
+    require_site,
+    shipped_sites,
+    site_of_host,
+)
 from assistant.store.store import Store
 from assistant.text import mask_secrets, printable
 
@@ -51,8 +58,7 @@ def folder_thread(store: Store, owner: str) -> str:
 
 
 def _is_login_node() -> bool:
-    chosen = current_site()
-    return any(on_login_node(site) for site in [*shipped_sites(), *([chosen] if chosen else [])])
+    return any(on_login_node(site) for site in (current_site(), site_of_host(host_name())) if site)
 
 
 def _confirm(question: str) -> bool:

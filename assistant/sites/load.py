@@ -93,7 +93,9 @@ def on_login_node(site: Site) -> bool:
 
 def _host_words(text: str, host: str) -> set[str]:
     """The words of a site file that could be this host's name, or a pattern for it."""
-    words = re.findall(r"(?:[\w*?.-]|\[[\w!-]+\](?=[\w*?.\"]))+", text.lower())
+    marks = re.compile(rf"[*?[]|{re.escape(host[:3].lower())}")
+    marked = " ".join(filter(marks.search, set(text.lower().split())))
+    words = re.findall(r"(?:[\w*?.-]|\[[\w!-]+\](?=[\w*?.\"]))+", marked)
     return {word for word in words if set(word) & set("*?[") or word[:3] == host[:3].lower()}
 
 
