@@ -122,7 +122,7 @@ def _draft_one(
     if words:
         script, notes, data = _from_words(words, site_name)
     else:
-        script, notes, data = _from_flags(flags, site_name, file)
+        script, notes, data = _from_flags(flags, site_name, file, as_json)
     if script and file:
         write_scripts([file], [script], saved_profile(require_site_here(site_name)))
     if as_json:
@@ -134,7 +134,7 @@ def _draft_one(
 
 
 def _from_flags(
-    flags: dict[str, Any], site_name: str | None, file: Path | None
+    flags: dict[str, Any], site_name: str | None, file: Path | None, as_json: bool
 ) -> tuple[str | None, str, str]:
     from assistant.drafting.draft import draft
     from assistant.drafting.results import Draft
@@ -145,8 +145,8 @@ def _from_flags(
     result = draft(site, request, saved_profile(site), avoid=down, folder=current_folder())
     if isinstance(result, Draft) and file and not result.interactive:
         remember(site, result.cluster, result.script)
-    notes = _words(result, file)
-    return result.script if isinstance(result, Draft) else None, notes, _json(result)
+    notes, data = _words(result, file), _json(result) if as_json else ""
+    return result.script if isinstance(result, Draft) else None, notes, data
 
 
 def _from_words(words: str, site_name: str | None) -> tuple[str | None, str, str]:
