@@ -47,7 +47,8 @@ def _as_langchain_tool(tool: Tool[Any]) -> StructuredTool:
             turn.steps.append(Step(use, nothing.reply, helped=False))
         return abridged(turn.steps[-1].reply.text)
 
-    return StructuredTool(name=tool.name, func=run, args_schema=tool.arguments.model_json_schema())
+    # Nothing reads a schema here: `tool.decode` has its own grammar, and `run` validates.
+    return StructuredTool(name=tool.name, func=run, args_schema={"type": "object"})
 
 
 class Agent:

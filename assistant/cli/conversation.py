@@ -40,8 +40,8 @@ def ask(
 
     With no words, or with `-` among them, standard input is read too: pipe in a log or a script.
     """
+    from assistant.agent.language import prepare_for
     from assistant.agent.reply import MAX_MESSAGE_CHARS
-    from assistant.cli.dialogue import Dialogue
     from assistant.files import decode
 
     text = " ".join(word for word in words if word != "-")
@@ -50,6 +50,9 @@ def ask(
         text = f"{text}\n{piped}".replace("\r\n", "\n").strip()
     if not text.strip():
         raise click.UsageError('Say what you need, as in: batchmate ask "how do I get a GPU?"')
+    prepare_for(text)
+    from assistant.cli.dialogue import Dialogue
+
     with Dialogue(site_name, thread, new) as dialogue:
         reply = dialogue.reply(text)
         if trace:
