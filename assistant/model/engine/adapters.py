@@ -31,7 +31,9 @@ class Adapter:
 
     def add(self, name: str, inputs: Tensor, outputs: Tensor) -> None:
         if name in self.factors:
-            down, up = (factor.to(inputs.device) for factor in self.factors[name])
+            down, up = self.factors[name]
+            if down.device != inputs.device:  # Its layer is on another GPU.
+                down, up = self.factors[name] = down.to(inputs.device), up.to(inputs.device)
             outputs += inputs.float() @ down @ up
 
 

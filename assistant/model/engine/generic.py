@@ -67,7 +67,8 @@ class GenericNetwork:
 
     def forward(self, feeds: list[Feed]) -> Tensor:
         batch = self._batch = Batch(feeds, self.device)
-        outputs = batch.outputs if len(batch.outputs) else 1
+        # accelerate would move a tensor to the first GPU, and this indexes rows on the last.
+        outputs = batch.outputs.tolist() or 1
         result = self._model(
             input_ids=batch.tokens[None],
             position_ids=batch.positions[None],

@@ -65,6 +65,8 @@ def load_network(folder: Path, config: Any, settings: ModelSettings, progress: P
     device = _device(settings, progress)
     precision = _precision(settings, device)
     torch.set_num_threads(_threads(settings))
+    # cuDNN's attention builds a plan for each new shape, and passes keep bringing new ones.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     weights = sum(map(math.prod, _shapes(folder).values()))
     needed = weights * _BYTES_PER_WEIGHT[precision] * _WORKING_BYTES
     free = _free_bytes(device)

@@ -22,8 +22,9 @@ class Scores:
             tokens = allowed.to(self._network.device)
             return self._network.logits(self._rows[row : row + 1], tokens)[0].cpu()
         if self._all is None:
-            self._all = self._network.logits(self._rows).cpu()
-        return self._all[row] if allowed is None else self._all[row].index_select(0, allowed)
+            self._all = self._network.logits(self._rows)
+        logits = self._all[row].cpu()  # The rows after a wrong guess never leave the GPU.
+        return logits if allowed is None else logits.index_select(0, allowed)
 
 
 def pick(logits: Tensor, temperature: float, top_p: float, generator: torch.Generator) -> int:
