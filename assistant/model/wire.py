@@ -1,6 +1,7 @@
 """Reading an OpenAI-compatible server's answers and refusals."""
 
 import json
+import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
@@ -12,6 +13,7 @@ from assistant.text import mask_secrets, printable
 
 MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 STREAMED = {"stream": True, "stream_options": {"include_usage": True}}
+_ECHO = re.compile(r"""["']input\\?["']: ?\{""")
 
 
 class Listed(NamedTuple):
@@ -44,7 +46,8 @@ class Rejected(BatchmateError):
 
     def __init__(self, message: str, body: str) -> None:
         super().__init__(message)
-        self._body = body.lower()
+        # Servers that validate with pydantic may go on to quote the request, with every field.
+        self._body = _ECHO.split(body)[0].lower()
 
     def mentions(self, *words: str) -> bool:
         return any(word in self._body for word in words)

@@ -123,6 +123,17 @@ def test_ollama_is_told_not_to_think_and_its_names_are_known(mock_endpoint):
     assert bodies[0]["reasoning_effort"] == "none" and "max_tokens" in bodies[0]
 
 
+@pytest.mark.parametrize("quotes_request", [False, True])
+def test_a_refusal_of_logprobs_costs_no_other_field(mock_endpoint, quotes_request):
+    def answer(body):
+        error = {"msg": "logprobs are not supported"} | ({"input": body} if quotes_request else {})
+        return (400, {"detail": [error]}) if "logprobs" in body else says("Paris")
+
+    backend, bodies = mock_endpoint(answer)
+    assert backend.complete(FRANCE, top_logprobs=2).choices is None
+    assert bodies[0].keys() - bodies[1].keys() == {"logprobs", "top_logprobs"}
+
+
 def test_a_grammar_that_cannot_be_enforced_is_said_to_be_so(mock_endpoint):
     backend, bodies = mock_endpoint(lambda body: says(PARIS))
     free = backend.complete(FRANCE, grammar=SENTENCE)
