@@ -24,6 +24,7 @@ from assistant.model.engine.linear import Linear, OneDnnLinear, int8_linear, qua
 from assistant.model.engine.prompt import PromptEncoder
 from assistant.model.machine import tune_process
 from assistant.model.settings import DEFAULT_MODEL
+from assistant.model.weights import obtain
 from training import desk_examples
 from training.examples import Lesson, blocks_in, examples_in, lesson_of
 
@@ -107,7 +108,7 @@ def adapted_model(rank: int) -> Any:
     OneDnnLinear.as_bytes = staticmethod(torch.compile(OneDnnLinear.as_bytes, dynamic=True))
     transformers.AttentionInterface.register("packed", packed_attention)
     model: Any = transformers.AutoModelForCausalLM.from_pretrained(
-        DEFAULT_MODEL, dtype="bfloat16", attn_implementation="packed"
+        obtain(DEFAULT_MODEL, print), dtype="bfloat16", attn_implementation="packed"
     )
     model.requires_grad_(False)
     first = model.config.num_hidden_layers - TOP_LAYERS
@@ -217,7 +218,7 @@ def save(factors: dict[str, nn.Parameter], rank: int, layers: int, folder: Path)
 def train(folder: Path, data: Path, peak_rate: float = PEAK_RATE) -> None:
     tune_process()
     torch.manual_seed(0)
-    tokenizer: Any = transformers.AutoTokenizer.from_pretrained(DEFAULT_MODEL)
+    tokenizer: Any = transformers.AutoTokenizer.from_pretrained(obtain(DEFAULT_MODEL, print))
     encoder, lessons = PromptEncoder(tokenizer, [tokenizer.eos_token_id]), families_in(data)
     families = [[tokens_of(each, tokenizer, encoder) for each in family] for family in lessons]
     shared = shared_length([example for family in families for example in family])

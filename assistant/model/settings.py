@@ -1,5 +1,6 @@
 """The [model] and [serve] tables of the config file."""
 
+import re
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
@@ -21,6 +22,8 @@ Precision = Literal["auto", "int8", "bfloat16", "float32"]
 class ModelSettings(Section):
     name: str | None = None
     """A hub name or a folder; with `url`, the endpoint's name for the model."""
+    revisions: dict[str, str] = Field(default_factory=dict)
+    """The only commit to use, by a model's hub name."""
     url: str | None = None
     certificate: Path | None = None
     """The only certificate to accept from `url`."""
@@ -78,6 +81,13 @@ class ModelSettings(Section):
     @classmethod
     def _all_absolute(cls, folders: dict[str, Path]) -> dict[str, Path]:
         return {name: path.expanduser().absolute() for name, path in folders.items()}
+
+    @field_validator("revisions")
+    @classmethod
+    def _commits(cls, revisions: dict[str, str]) -> dict[str, str]:
+        if not all(re.fullmatch("[0-9a-f]{40}", commit) for commit in revisions.values()):
+            raise ValueError("a revision is a commit's hash, of 40 hexadecimal digits")
+        return revisions
 
     @field_validator("api_key")
     @classmethod
