@@ -14,7 +14,7 @@ from assistant.errors import BatchmateError
 from assistant.text import mask_secrets, printable
 
 if TYPE_CHECKING:
-    from assistant.onboarding.doctor import Result
+    from assistant.onboarding.results import Result
 
 _COLOURS = {"ok": "green", "note": "yellow", "fail": "red"}
 
@@ -26,15 +26,20 @@ _COLOURS = {"ok": "green", "note": "yellow", "fail": "red"}
     metavar="ACCOUNT",
     help="Try the bot's routes as this Unix account. Default: a linked one.",
 )
+@click.option(
+    "--load",
+    is_flag=True,
+    help="Load the model here, check its answers and time it. Default: only on a GPU node.",
+)
 @json_option
 @click.pass_context
-def doctor(ctx: click.Context, account: str | None, as_json: bool) -> None:
+def doctor(ctx: click.Context, account: str | None, load: bool, as_json: bool) -> None:
     """Check the model, database, cluster routes and Slack, and say how to fix each.
 
     Exits with 1 if a check fails.
     """
     results = []
-    for result in _examine(account):
+    for result in _examine(account, load):
         results.append(result._replace(message=mask_secrets(printable(result.message))))
         if not as_json:
             mark = click.style(f"{result.status:<4}", fg=_COLOURS[result.status])
@@ -44,7 +49,7 @@ def doctor(ctx: click.Context, account: str | None, as_json: bool) -> None:
     ctx.exit(int(any(result.status == "fail" for result in results)))
 
 
-def _examine(account: str | None) -> "Iterator[Result]":
+def _examine(account: str | None, load: bool) -> "Iterator[Result]":
     """It is the bot's set-up if there is a token or a setting for Slack, else a person's own."""
     from assistant.config import layers
     from assistant.onboarding.doctor import examine
@@ -53,7 +58,7 @@ def _examine(account: str | None) -> "Iterator[Result]":
     with suppress(BatchmateError):  # The first check reports it.
         is_bot |= any("slack" in values for values in layers().values())
     if not is_bot:
-        return examine()
+        return examine(load)
     from assistant.slack.doctor import examine_bot
 
-    return examine_bot(account)
+    return examine_bot(account, load)

@@ -32,6 +32,9 @@ class Address(_Record):
     url: str = Field(pattern=r"^https://(?:[\w.-]+|\[[0-9a-fA-F:]+\]):\d{1,5}/v1$")
     certificate: str = Field(min_length=1)
     model: str
+    revision: str | None = None
+    software: str = "batchmate"
+    """The engine, whose dialect a client must speak. The other routes are batchmate's with any."""
     token: str | None = Field(default=None, pattern=r"^[!-~]+$")
     """For a server that cannot tell its users apart. Without one, a client brings a `Proof`."""
     job_id: str | None = None

@@ -1,9 +1,8 @@
-"""Checking a person's own set-up from end to end. Nothing is submitted or loaded."""
+"""Checking a person's own set-up from end to end. Nothing is submitted."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import Literal, NamedTuple
 
 from assistant.cluster.actor import Actor
 from assistant.cluster.clusters import Clusters
@@ -12,27 +11,24 @@ from assistant.cluster.policy import current_policy
 from assistant.config import centre_paths, corrections_folder, layers
 from assistant.errors import BatchmateError
 from assistant.model.backend import check_model
+from assistant.onboarding.model_doctor import (
+    check_loaded,
+    check_on_gpu_node,
+    check_revisions,
+    has_gpu,
+)
+from assistant.onboarding.results import Note, Result, checked
 from assistant.schedulers.routes import configured_routes
 from assistant.sites.load import current_site
 from assistant.store.store import Store
 
 
-class Result(NamedTuple):
-    check: str
-    status: Literal["ok", "note", "fail"]
-    message: str
-
-
-class Note(BatchmateError):
-    """Worth knowing, but nothing is broken."""
-
-
-def examine() -> Iterator[Result]:
+def examine(load: bool = False) -> Iterator[Result]:
     yield (config := checked("config", check_config))
     if config.status == "fail":
         return
     yield (site := checked("site", _site))
-    yield checked("model", check_model)
+    yield from examine_model(load, has_gpu())
     yield (database := checked("database", check_database))
     if "fail" not in (site.status, database.status):
         with Store.open() as store:
@@ -40,13 +36,12 @@ def examine() -> Iterator[Result]:
     yield Result("slack", "note", "Not set up. Only the support bot needs it.")
 
 
-def checked(name: str, check: Callable[[], str]) -> Result:
-    try:
-        return Result(name, "ok", check())
-    except Note as note:
-        return Result(name, "note", str(note))
-    except BatchmateError as error:
-        return Result(name, "fail", str(error))
+def examine_model(load: bool, on_gpu_node: bool = False) -> Iterator[Result]:
+    yield (model := checked("model", check_model))
+    if model.status == "ok":
+        yield checked("revisions", check_revisions)
+    if load or on_gpu_node:
+        yield checked("engine", check_loaded if load else check_on_gpu_node)
 
 
 def check_config() -> str:

@@ -1,4 +1,4 @@
-"""Checking the bot's set-up from end to end. Nothing is posted, submitted or loaded."""
+"""Checking the bot's set-up from end to end. Nothing is posted or submitted."""
 
 import os
 from collections.abc import Iterator
@@ -9,15 +9,8 @@ from slack_sdk import WebClient
 from assistant.cluster.actor import Actor
 from assistant.cluster.clusters import Clusters
 from assistant.errors import BatchmateError
-from assistant.model.backend import check_model
-from assistant.onboarding.doctor import (
-    Note,
-    Result,
-    check_config,
-    check_database,
-    check_reach,
-    checked,
-)
+from assistant.onboarding.doctor import check_config, check_database, check_reach, examine_model
+from assistant.onboarding.results import Note, Result, checked
 from assistant.schedulers.routes import configured_routes, route_settings
 from assistant.sites.catalogue import Site
 from assistant.slack import api
@@ -28,13 +21,13 @@ from assistant.store.database import on_local_disk
 from assistant.store.store import Store
 
 
-def examine_bot(account: str | None = None) -> Iterator[Result]:
+def examine_bot(account: str | None = None, load: bool = False) -> Iterator[Result]:
     yield (config := checked("config", _config))
     if config.status == "fail":
         return
     settings = load_settings()
     yield (site := checked("site", lambda: ", ".join(Sites(settings).named)))
-    yield checked("model", check_model)
+    yield from examine_model(load)
     yield (database := checked("database", _database))
     if "fail" not in (site.status, database.status):
         with Store.open() as store:
