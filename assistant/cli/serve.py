@@ -32,6 +32,7 @@ _SHARED = ("publish", "group", "everyone", "until")
     type=click.Choice(["auto", "cpu", "cuda"]),
     help="With cuda, fail unless a GPU works. Default: the setting.",
 )
+@click.option("--vllm", metavar="PATH", help="Run the model in this bin/vllm.")
 @click.option("--host", metavar="ADDRESS", help="Default: 127.0.0.1, and in a job 0.0.0.0.")
 @click.option("--port", type=click.IntRange(0, 65535), help="Default: 8400; 0 for any free one.")
 @click.option("--certificate", type=_FILE, help="Use TLS, with this PEM file of key and chain.")
@@ -57,12 +58,15 @@ _SHARED = ("publish", "group", "everyone", "until")
 @click.option("--qos", metavar="NAME", help="A quality of service.")
 @click.option("-A", "--account", metavar="NAME", help="The project that pays.")
 @click.option("--yes", "-y", is_flag=True, default=None, help="Approve without being asked.")
+@click.argument("vllm_options", nargs=-1, metavar="[-- OPTIONS OF VLLM]")
 def serve(
     model_name: str | None,
     host: str | None,
     port: int | None,
     stop: bool,
     submit: bool,
+    vllm: str | None,
+    vllm_options: tuple[str, ...],
     **flags: Any,
 ) -> None:
     """Serve the model through an OpenAI-compatible API, here or from a batch job.
@@ -72,6 +76,7 @@ def serve(
     \b
     BATCHMATE_API_KEY=... batchmate serve --port 8400
     batchmate serve --submit --until '14 days' --publish /shared/batchmate --group users
+    batchmate serve --submit --vllm ~/vllm/bin/vllm -- --max-num-seqs 64
     """
     from assistant.model.settings import model_settings, serve_settings
 
@@ -87,6 +92,14 @@ def serve(
         raise click.UsageError(f"{flag} {'does not go' if submit else 'goes'} with --submit.")
     if "group" in flags and "everyone" in flags:
         raise click.UsageError("Give --group or --everyone, not both.")
+    if vllm_options and not vllm:
+        raise click.UsageError(f"Got {vllm_options[0]!r}, but only --vllm takes further arguments.")
+    if vllm:
+        from assistant.model.server.vllm_process import find_vllm
+
+        if "device" in flags:
+            raise click.UsageError("--device does not go with --vllm, whose build decides that.")
+        flags["vllm"] = find_vllm(vllm, vllm_options)
     chosen = given({"name": model_name, "device": flags.pop("device", None)})
     model = model_settings().model_copy(update=chosen)
     in_a_job = {"host": "0.0.0.0", "port": 0} if submit else {}
@@ -99,21 +112,22 @@ def serve(
 def fetch(model_name: str | None) -> None:
     """Download the model and those for search, for nodes that have no internet."""
     from assistant.model.settings import model_settings
-    from assistant.model.weights import obtain
+    from assistant.model.weights import obtain_pinned
     from assistant.search.models import search_settings
 
     for name in [model_name or model_settings().local_name, *search_settings().model_names]:
-        click.echo(printable(f"{name}: {obtain(name, tell)}"))
+        click.echo(printable(f"{name}: {obtain_pinned(name, tell)}"))
 
 
 def _serve_here(model: "ModelSettings", settings: "ServeSettings", flags: dict[str, Any]) -> None:
     from assistant.hosting.server_job import Succession, end_of_service, parse_end
-    from assistant.model.server.network import Exposure, job_id, serve_on_port
+    from assistant.model.allocation import job_id
+    from assistant.model.server.network import Exposure, serve_on_port
     from assistant.search.models import search_settings
     from assistant.sites.load import current_site, on_login_node
 
     until = parse_end(flags.pop("until")) if "until" in flags else None
-    script, succession = flags.pop("successor", None), None
+    script, succession, vllm = flags.pop("successor", None), None, flags.pop("vllm", None)
     exposure = Exposure(**flags)
     if exposure.publish and exposure.certificate:
         raise click.UsageError("--publish makes its own certificate. Leave out --certificate.")
@@ -129,7 +143,7 @@ def _serve_here(model: "ModelSettings", settings: "ServeSettings", flags: dict[s
     confirm = partial(click.confirm, err=True) if site and on_login_node(site) else None
     time_is_up = partial(end_of_service, until, succession, tell)
     encoders = search_settings().model_names
-    return serve_on_port(model, settings, exposure, encoders, tell, confirm, time_is_up)
+    return serve_on_port(model, settings, exposure, encoders, tell, confirm, time_is_up, vllm)
 
 
 def _submit(model: "ModelSettings", settings: "ServeSettings", flags: dict[str, Any]) -> None:
@@ -146,6 +160,7 @@ def _submit(model: "ModelSettings", settings: "ServeSettings", flags: dict[str, 
         everyone=flags.pop("everyone", False),
         until=parse_end(flags.pop("until")) if "until" in flags else None,
         replicas=flags.pop("replicas", 1),
+        vllm=flags.pop("vllm", None),
         request=request_from(flags, lsf=runs_lsf(clusters.site, flags.get("cluster"))),
     )
     approval = ask_and_act(clusters, propose_servers(clusters, plan), yes=yes)

@@ -27,6 +27,7 @@ from assistant.jobs.units import parse_duration_min, show_duration
 from assistant.model import kernels
 from assistant.model.addresses import QueuedJob, prepare_folder, publish
 from assistant.model.completion import Progress
+from assistant.model.server.vllm_process import Vllm
 from assistant.model.settings import ModelSettings, ServeSettings
 from assistant.model.weights import local_weights
 from assistant.schedulers.errors import Refused
@@ -45,6 +46,7 @@ DEFAULT_JOB_MIN = 240
 LONGEST_SERVICE = timedelta(days=366)
 _LEAST_JOB_MIN = 10
 _RETRY_S = 60
+_VLLM_KERNELS = ["compute_75"]
 _NOTE_KEPT_S = 7 * 86400
 
 
@@ -80,6 +82,7 @@ class Deployment:
     until: datetime | None = None
     replicas: int = 1
     everyone: bool = False
+    vllm: Vllm | None = None
 
 
 def propose_servers(clusters: Clusters, plan: Deployment) -> Approval:
@@ -93,7 +96,8 @@ def propose_servers(clusters: Clusters, plan: Deployment) -> Approval:
     if not isinstance(outcome, Draft):
         hint = " Add --account." if isinstance(outcome, Question) else ""
         if request.avoid and not hint:
-            hint = f"\n\nRuled out, since this PyTorch has no kernels: {', '.join(request.avoid)}."
+            engine = "vLLM" if plan.vllm else "this PyTorch"
+            hint = f"\n\nRuled out, since {engine} has no kernels: {', '.join(request.avoid)}."
         raise BatchmateError(describe(outcome) + hint)
     connection = clusters.for_script(outcome.script, outcome.cluster)
     if not connection.route.is_local:
@@ -143,6 +147,7 @@ def server_request(plan: Deployment, site: Site, reachable: list[str]) -> JobReq
         raise BatchmateError(f"A server job needs {_LEAST_JOB_MIN} minutes or more. Raise --time.")
     # LSF needs no request for a warning: it sends SIGUSR2 ten minutes before it kills.
     has_lsf = any(cluster.scheduler == "lsf" for cluster in site.clusters)
+    unusable_gpus = _too_old_for_vllm if plan.vllm else _unusable_gpus
     usual = JobRequest(
         cluster=reachable[0] if len(reachable) == 1 else None,
         job_name="batchmate-serve",
@@ -150,12 +155,12 @@ def server_request(plan: Deployment, site: Site, reachable: list[str]) -> JobReq
         nodes=1,
         requeue=True,
         signal=None if has_lsf else f"B:USR1@{plan.serve.drain_s + 30}",
-        cpus_per_task=4 if on_gpu else 8,
-        mem_per_node_mb=1024 * math.ceil((size_mb + 4096) / 1024),
+        cpus_per_task=4 if on_gpu and not plan.vllm else 8,
+        mem_per_node_mb=1024 * math.ceil((size_mb + (16384 if plan.vllm else 4096)) / 1024),
         needs_gpu=on_gpu,
         model_params_b=round(size_mb * 2**20 / 2e9, 2) if on_gpu else None,
         workload="inference" if on_gpu else None,
-        avoid=_unusable_gpus(site, stated.gpu_type) if on_gpu else None,
+        avoid=unusable_gpus(site, stated.gpu_type) if on_gpu else None,
         command=_command(
             plan, name if not os.path.isdir(os.path.expanduser(name)) else str(weights)
         ),
@@ -182,13 +187,23 @@ def _unusable_gpus(site: Site, wanted: str | None) -> tuple[str, ...]:
     return tuple(dict.fromkeys(gpu.model for gpu in unusable))
 
 
+def _too_old_for_vllm(site: Site, wanted: str | None) -> tuple[str, ...]:
+    """For its default build. Whoever names a GPU may have another."""
+    models = dict.fromkeys(gpu.model for cluster in site.clusters for gpu in cluster.gpus)
+    return () if wanted else tuple(m for m in models if kernels.lacks_kernels(m, _VLLM_KERNELS))
+
+
 def _command(plan: Deployment, model: str) -> str:
-    options = [("--model", model), ("--host", plan.serve.host), ("--port", str(plan.serve.port))]
-    options.append(("--device", "cpu" if plan.request.gpus == 0 else "cuda"))
+    options: list[tuple[str, ...]] = [("--model", model)]
+    options += [("--host", plan.serve.host), ("--port", str(plan.serve.port))]
+    device = "cpu" if plan.request.gpus == 0 else "cuda"
+    options.append(("--vllm", plan.vllm.program) if plan.vllm else ("--device", device))
     options.append(("--publish", str(plan.folder)))
     if plan.until:
         options.append(("--until", plan.until.isoformat()))
         options.append(("--successor", str(_script_path(plan))))
+    if plan.vllm and plan.vllm.options:
+        options.append(("--", *plan.vllm.options))
     lines = [f"exec {shlex.quote(sys.executable)} -P -m assistant serve", *map(shlex.join, options)]
     cache = shlex.quote(str(constants.HF_HUB_CACHE))
     return f"export HF_HUB_OFFLINE=1 HF_HUB_CACHE={cache}\n" + " \\\n    ".join(lines)

@@ -5,8 +5,8 @@ from assistant.model.gbnf.from_lark import to_gbnf
 from assistant.model.request import Request
 from assistant.model.wire import Rejected
 
-OURS = "batchmate"
-_KNOWN = (OURS, "vllm", "llamacpp")
+OURS, VLLM = "batchmate", "vllm"
+_KNOWN = (OURS, VLLM, "llamacpp")
 # The words by which a refusal names each field.
 _OPTIONAL = {
     "chat_template_kwargs": ("chat_template_kwargs", "enable_thinking"),

@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 from assistant.errors import BatchmateError
 from assistant.model.addresses import Address, QueuedJob, is_current, read_all
 from assistant.model.completion import Completion, Json, Messages
-from assistant.model.dialect import OURS
 from assistant.model.endpoint import Endpoint
 from assistant.model.errors import NEED_NO_MODEL, ModelBusy, ModelUnavailable
 from assistant.model.proofs import Proof
@@ -54,7 +53,7 @@ class Replicas:
         return self._from_any(ask)
 
     def call(self, path: str, body: Json | None = None) -> Json:
-        return self._from_any(lambda endpoint: endpoint.call(path, body))
+        return self._from_any(lambda endpoint: endpoint.connection.call(path, body))
 
     def _from_any(self, ask: Callable[[Endpoint], T]) -> T:
         failures: dict[int, ModelUnavailable] = {}
@@ -139,7 +138,7 @@ class Replicas:
             certificate=address.certificate,
             retries=RETRIES if retry else 0,
         )
-        return Endpoint(connection, address.model, OURS)
+        return Endpoint(connection, address.model, address.software)
 
     def _unavailable(self, failures: list[ModelUnavailable]) -> ModelUnavailable:
         if busy := [error for error in failures if isinstance(error, ModelBusy)]:

@@ -1,5 +1,6 @@
 """The server as a job on a real Slurm."""
 
+import re
 import subprocess
 import time
 from datetime import UTC, datetime, timedelta
@@ -18,6 +19,7 @@ from assistant.model import kernels
 from assistant.model.addresses import Address, QueuedJob, prepare_folder, read_all
 from assistant.model.backend import open_backend
 from assistant.model.errors import ModelUnavailable
+from assistant.model.server.vllm_process import Vllm
 from assistant.model.settings import ModelSettings, ServeSettings, model_settings
 from assistant.paths import shipped
 from assistant.sites.fit import fit_in
@@ -156,6 +158,19 @@ def test_no_job_is_drafted_for_a_gpu_that_it_cannot_use(
     plan = Deployment(ModelSettings(name=TINY), ServeSettings(), stated, tmp_path)
     with pytest.raises(BatchmateError, match=words):
         server_request(plan, load_site("icer"), [])
+
+
+def test_a_vllm_job_asks_nothing_of_our_pytorch_and_hands_over(tmp_path, monkeypatch):
+    monkeypatch.setattr(kernels, "built_for", list)
+    model, site = ModelSettings(name=TINY), load_site("icer")
+    more = {"until": parse_end("2d"), "vllm": Vllm("/own/bin/vllm", ("--seed", "7"))}
+    request = server_request(
+        Deployment(model, ServeSettings(), JobRequest(), tmp_path, **more), site, []
+    )
+    assert "V100" in request.avoid
+    assert re.search(
+        r"(?s)--vllm /own/bin/vllm.*--successor.* -- --seed 7", draft(site, request).script
+    )
 
 
 @pytest.mark.parametrize(

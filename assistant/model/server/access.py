@@ -39,12 +39,13 @@ class Tokens:
 class Guard:
     """In front of the router, so that no path or method is open by being forgotten."""
 
-    def __init__(self, app: ASGIApp, tokens: Tokens, user_requests: int) -> None:
+    def __init__(self, app: ASGIApp, tokens: Tokens, user_requests: int, open_probes: bool) -> None:
         self._app, self._tokens, self._user_requests = app, tokens, user_requests
+        self._open = _PROBES if open_probes else ()
         self._under_way: Counter[str] = Counter()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or (scope["method"], scope["path"]) in _PROBES:
+        if scope["type"] != "http" or (scope["method"], scope["path"]) in self._open:
             return await self._app(scope, receive, send)
         request = Request(scope)
         try:

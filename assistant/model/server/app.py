@@ -30,15 +30,19 @@ def _service(request: Request) -> Service:
     return service
 
 
-_routes = APIRouter()
+_routes, _common_routes = APIRouter(), APIRouter()
 
 
 def create_app(service: Service) -> FastAPI:
+    return guarded_app(service, _routes, open_probes=True)
+
+
+def guarded_app(service: Service, engine_routes: APIRouter, open_probes: bool) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.service = service
-    app.include_router(_routes)
-    app.include_router(encoding.routes)
-    app.add_middleware(Guard, tokens=service.tokens, user_requests=service.user_requests)
+    for routes in (engine_routes, _common_routes, encoding.routes):
+        app.include_router(routes)
+    app.add_middleware(Guard, service.tokens, service.user_requests, open_probes)
     for kind in (BatchmateError, HTTPException, ClientDisconnect):
         app.add_exception_handler(kind, error_response)
     return app
@@ -60,7 +64,7 @@ async def metrics(request: Request) -> Response:
     return Response(generate_latest(_service(request).registry), media_type=CONTENT_TYPE_LATEST)
 
 
-@_routes.get("/v1/user")
+@_common_routes.get("/v1/user")
 async def user(request: Request) -> Json:
     return {"user": request.state.user or None}
 

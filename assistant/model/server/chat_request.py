@@ -23,6 +23,7 @@ class _Call(BaseModel):
 
 class _ToolCall(BaseModel):
     id: str | None = None
+    type: str = "function"
     function: _Call
 
 
@@ -61,6 +62,7 @@ class _StructuredOutputs(BaseModel, extra="forbid"):
 
 
 class _NamedSchema(BaseModel):
+    name: str = "answer"
     body: dict[str, Any] = Field(alias="schema")
 
 

@@ -4,16 +4,22 @@ import os
 import socket
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from assistant.errors import BatchmateError
 from assistant.files import read_text
 from assistant.model.addresses import Address, is_loopback, prepare_folder
+from assistant.model.allocation import job_gpus, job_id
 from assistant.model.completion import Confirm, Progress
+from assistant.model.dialect import OURS, VLLM
+from assistant.model.revisions import revision_of
 from assistant.model.server.access import Tokens
 from assistant.model.server.publishing import Publication, new_identity
 from assistant.model.server.run import run_server
 from assistant.model.server.service import Service
+from assistant.model.server.vllm_process import Vllm
+from assistant.model.server.vllm_run import run_vllm
 from assistant.model.settings import ModelSettings, ServeSettings
 from assistant.model.weights import obtain
 
@@ -30,16 +36,6 @@ class Exposure:
     certificate: Path | None = None
 
 
-def job_id() -> str | None:
-    return os.environ.get("SLURM_JOB_ID") or os.environ.get("LSB_JOBID")
-
-
-def _job_holds_gpus() -> bool:
-    """Both schedulers list a job's GPUs in this variable."""
-    listed = os.environ.get("CUDA_VISIBLE_DEVICES", "")
-    return bool(job_id()) and listed not in ("", "-1", "NoDevFiles")
-
-
 def serve_on_port(
     model: ModelSettings,
     serve: ServeSettings,
@@ -48,8 +44,9 @@ def serve_on_port(
     progress: Progress,
     confirm: Confirm | None = None,
     time_is_up: Callable[[], bool] = lambda: False,
+    vllm: Vllm | None = None,
 ) -> None:
-    if model.device == "auto" and _job_holds_gpus():
+    if model.device == "auto" and job_gpus():
         model = model.model_copy(update={"device": "cuda"})
     if not (model.token or exposure.publish):
         raise BatchmateError(
@@ -62,14 +59,17 @@ def serve_on_port(
         host, port = exposure.advertise or own_name, listener.getsockname()[1]
         scheme = "https" if tls_pem or exposure.publish else "http"
         url = f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}/v1"
-        publication = None
         if exposure.publish:
             prepare_folder(exposure.publish, exposure.group, exposure.everyone)
+        folder, publication = obtain(model.local_name, progress, confirm), None
+        if exposure.publish:
             certificate, tls_pem = new_identity(host)
             address = Address(
                 url=url,
                 certificate=certificate,
                 model=model.local_name,
+                revision=revision_of(folder),
+                software=VLLM if vllm else OURS,
                 job_id=job_id(),
             )
             publication = Publication(exposure.publish, f"{host}-{port}", address)
@@ -79,13 +79,13 @@ def serve_on_port(
                 publication.heartbeat()
             return time_is_up()
 
-        folder = obtain(model.local_name, progress, confirm)
         progress(f"Listening on {url}")
         if not (tls_pem or is_loopback(serve.host)):
             progress(
                 "Without --publish or --certificate, the token and all text travel unencrypted"
             )
-        run_server(
+        run = partial(run_vllm, vllm) if vllm else run_server
+        run(
             *(listener, folder, model, serve),
             tokens=Tokens(model.token, exposure.publish),
             encoders=encoders,
