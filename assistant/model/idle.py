@@ -28,7 +28,7 @@ TOKEN = "the-folder-is-private"
 PROGRESS, ERROR = "says: ", "fails: "
 """How the server marks the lines of its log that the waiting person should see."""
 _ENGINE_SETTINGS = set(
-    "name adapters device precision threads context_tokens cache_mb idle_s".split()
+    "name revisions adapters device precision threads context_tokens cache_mb idle_s".split()
 )
 _LONGEST_SOCKET_FOLDER = 70
 _POLL_S = 0.1
@@ -91,7 +91,7 @@ class _Resident:
         """With `encoders` it runs those search models, and else the chat model."""
         self._encoders, self._confirm, self._progress = encoders, confirm, progress
         self._names = encoders or [settings.local_name]
-        keys = {"idle_s", "threads"} if encoders else _ENGINE_SETTINGS
+        keys = {"idle_s", "revisions"} if encoders else _ENGINE_SETTINGS
         self._engine_settings = settings.model_dump_json(include=keys, exclude_none=True)
         models = [os.path.realpath(name) if os.path.isdir(name) else name for name in self._names]
         identity = (self._engine_settings, models, sys.prefix, version("batchmate"), _PROTOCOL)
