@@ -16,7 +16,8 @@ import psutil
 from assistant.errors import BatchmateError
 from assistant.files import read_text
 from assistant.model.allocation import job_gpus, job_id
-from assistant.model.settings import ModelSettings, ServeSettings
+from assistant.model.settings import DEFAULT_MODEL, ModelSettings, ServeSettings
+from assistant.paths import shipped
 
 SOCKET = "api"
 _RANK_LIMITS = (8, 16, 32, 64, 128, 256, 320, 512)
@@ -48,6 +49,8 @@ def commands(
     gpus = int(os.environ.get("SLURM_GPUS_ON_NODE") or job_gpus() or 1)
     command = [vllm.program, "serve", str(weights), "--served-model-name", model.local_name]
     command += [*_adapter_options(model.local_adapters), "--tensor-parallel-size", str(gpus)]
+    if model.local_name == DEFAULT_MODEL:
+        command += ["--chat-template", str(shipped("adapters") / "chat-template.jinja")]
     command += ["--max-model-len", str(model.context_tokens)]
     # A scheduler may signal vLLM as well as this process.
     command += ["--shutdown-timeout", str(serve.drain_s), *vllm.options]
