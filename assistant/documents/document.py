@@ -27,6 +27,8 @@ class Block:
     anchor: str = ""
     table: Table | None = field(default=None, compare=False, repr=False)
     """The whole of the table that a row belongs to, without superscripts."""
+    depth: int = field(default=0, compare=False, repr=False)
+    """How many list items it lies in."""
 
 
 @dataclass

@@ -185,6 +185,7 @@ class _Walker:
         self.inner_heading: tuple[str, ...] = ()
         self.anchor = ""
         self.chars = 0
+        self.depth = 0
         self.excluded_level = 0
         """Of the heading whose section is kept from search."""
         self.words: list[str] = []
@@ -261,7 +262,9 @@ class _Walker:
     def _item(self, tag: Tag) -> None:
         self._release_prefix()
         self.kind, self.prefix = "item", "- "
+        self.depth += 1
         self._children(tag)
+        self.depth -= 1
         self.kind, self.prefix = "text", ""
 
     def _box(self, tag: Tag, label: Tag) -> None:
@@ -296,7 +299,8 @@ class _Walker:
             labels = (*self.labels, *self.inner_heading)
             self.chars += len(text) + sum(map(len, labels))
             check_length(self.chars)
-            self.document.blocks.append(Block(kind, text, headings, labels, self.anchor, table))
+            block = Block(kind, text, headings, labels, self.anchor, table, self.depth)
+            self.document.blocks.append(block)
 
 
 def _is_inline(tag: Tag) -> bool:

@@ -18,6 +18,7 @@ from mdit_py_plugins.myst_blocks import myst_block_plugin
 from mdit_py_plugins.myst_role import myst_role_plugin
 
 from assistant.documents.conditions import Conditions
+from assistant.documents.csv_macros import with_csv_tables
 from assistant.documents.dialects import substitute, to_common_markdown
 from assistant.documents.directives import (
     CODE,
@@ -36,7 +37,7 @@ from assistant.documents.values import flattened
 from assistant.errors import BatchmateError
 
 _DIRECTIVE = re.compile(r"\{?\.?([\w:-]+)\}?\s*\[?(.*?)\]?$")
-_OPTIONS = re.compile(r"\A(?:---\n.*?\n---\n|(?:[ \t]*:[\w-]+:(?: [^\n]*)?\n)+)", re.S)
+_OPTIONS = re.compile(r"\A(?:-{3,}\n.*?\n-{3,}\n|(?:[ \t]*:[\w-]+:(?: [^\n]*)?\n)+)", re.S)
 _OWN_ID = re.compile(r"\s*\{ *#([\w.:-]+)[^}]*\}\s*$")
 _REFERENCE = re.compile(r"\[([^\[\]\n]{1,200})\]\[[^\[\]\n]{0,200}\]")
 _HTML_TAGS = INLINE_TAGS | frozenset(
@@ -60,6 +61,7 @@ def read_markdown(
     values |= {key.rpartition("substitutions.")[2]: value for key, value in own.items()}
     if includes:
         text = includes.expand(text, rst=False)
+        text = with_csv_tables(text, includes) if generator == "mkdocs" else text
     conditions = conditions or Conditions()
     text = conditions.apply(text, values)
     has_components = bool(re.search(r"<Tab|\{\{[<%] *tab", text))

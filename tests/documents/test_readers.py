@@ -50,6 +50,11 @@ TABLES = {
         "* - elm\n  - 2 h\n```\n"
     ),
     "csv.md": "# T\n```{csv-table}\n:header: Queue, Time\nash, 1 h\nelm, 2 h\n```\n",
+    "ruled.md": (
+        "# T\n:::{list-table}\n-----\nheader-rows: 1\n-----\n\n* - Queue\n  - Time\n* - ash\n"
+        "  - 1 h\n* - elm\n  - 2 h\n:::\n"
+    ),
+    "file.md": "# T\n```{csv-table}\n:file: rows.csv\n:header-rows: 1\n```\n",
     "csv.rst": "T\n====\n\n.. csv-table::\n   :file: rows.csv\n   :header-rows: 1\n",
     "simple.rst": (
         "T\n====\n\n===== ====\nQueue Time\n===== ====\nash   1 h\nelm   2 h\n===== ====\n"
@@ -79,6 +84,15 @@ def test_tabs_keep_their_labels(read, name):
 def test_every_row_has_its_headers(read, name):
     passages = read({name: TABLES[name], "rows.csv": "Queue,Time\nash,1 h\nelm,2 h\n"})
     assert passages == [("T", "Queue: ash; Time: 1 h\nQueue: elm; Time: 2 h")]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "is_read"), [("", True), (", na_filter=False", True), (", usecols=[0]", False)]
+)
+def test_a_csv_macro_is_read_unless_it_selects(read, arguments, is_read):
+    page = f"# T\nSee:\n\n{{{{ read_csv('rows.csv'{arguments}) }}}}\n"
+    files = {"docs/a.md": page, "mkdocs.yml": "", "docs/rows.csv": "Queue,Time\nash,1 h\n"}
+    assert ("Queue: ash; Time: 1 h" in str(read(files))) == is_read
 
 
 @pytest.mark.parametrize("name", HIDDEN)
