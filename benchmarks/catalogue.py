@@ -5,6 +5,10 @@
 A line of the truth is {"page", "cluster", "thing", "name", "field", "value"} and perhaps "per".
 `thing` is "node" or "partition", which covers a QoS too. A figure is matched by its page and
 field, and loosely by name. One that matches no line is wrong.
+
+Optional keys: "partition" is a second name for a node, "alt_field" and "alt_value" are a second
+reading of the cell, and "gres" marks a limit for one type of GPU, which no general limit matches.
+"templated" and "variant" are remarks.
 """
 
 import argparse
@@ -12,8 +16,8 @@ import json
 import re
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from assistant.errors import BatchmateError
@@ -43,6 +47,12 @@ class Truth:
     value: float | str
     cluster: str | None = None
     per: str | None = None
+    partition: str | None = None
+    alt_field: str | None = None
+    alt_value: float | str | None = None
+    gres: str | None = None
+    templated: bool = False
+    variant: int | None = None
 
 
 @dataclass
@@ -56,6 +66,8 @@ class Figure:
     per: str | None = None
     pages: list[str] = field(default_factory=list)
     matched: list[Truth] = field(default_factory=list)
+    row: list["Figure"] = field(default_factory=list, repr=False, compare=False)
+    """All the figures of its subject."""
 
 
 def figures_of(subjects: list[Subject], imported: Imported) -> list[Figure]:
@@ -65,7 +77,8 @@ def figures_of(subjects: list[Subject], imported: Imported) -> list[Figure]:
         said = repr((each.name, each.partitions, each.node, each.caps))
         twins = [s for s in subjects[:number] if s.page == each.page]
         repeat = sum(repr((s.name, s.partitions, s.node, s.caps)) == said for s in twins)
-        for figure in found.setdefault((said, repeat), list(_figures(each))):
+        for figure in (row := found.setdefault((said, repeat), list(_figures(each)))):
+            figure.row = row
             figure.pages += files[each.page]
     return [figure for figures in found.values() for figure in figures]
 
@@ -86,6 +99,10 @@ def _letters(text: object) -> str:
     return re.sub(r"[\W_]+", "", str(text).lower())
 
 
+def _is_called(figure: Figure, truth: Truth) -> bool:
+    return _letters(truth.name) == _letters(figure.names[0])
+
+
 def _has_name(figure: Figure, truth: Truth) -> bool:
     return _letters(truth.name) in map(_letters, figure.names)
 
@@ -97,6 +114,13 @@ def _has_like_name(figure: Figure, truth: Truth) -> bool:
 
 
 def _agrees(figure: Figure, truth: Truth) -> bool:
+    other = replace(
+        truth, field=truth.alt_field or truth.field, value=truth.alt_value or truth.value
+    )
+    return not truth.gres and (_says(figure, truth) or _says(figure, other))
+
+
+def _says(figure: Figure, truth: Truth) -> bool:
     kinds = [(figure.thing, figure.field)]
     kinds += [("node", AS_HARDWARE.get(figure.field, ""))] * (figure.per == "node")
     if truth.page not in figure.pages or (truth.thing, truth.field) not in kinds:
@@ -112,14 +136,26 @@ def _agrees(figure: Figure, truth: Truth) -> bool:
 def match(figures: list[Figure], truths: list[Truth]) -> list[Truth]:
     """Fill in each figure's `matched`, and return the lines that none matches."""
 
+    def has_partition(figure: Figure, truth: Truth) -> bool:
+        """Of the rows that share a partition, only the one that its other figures fit best."""
+        if not truth.partition or not _has_name(figure, replace(truth, name=truth.partition)):
+            return False
+        rows = [t for t in truths if (t.page, t.partition) == (truth.page, truth.partition)]
+        fit = {
+            name: sum(any(_agrees(f, t) for t in rows if t.name == name) for f in figure.row)
+            for name in {t.name for t in rows}
+        }
+        is_anothers = _letters(figure.names[0]) in map(_letters, fit.keys() - {truth.partition})
+        return not is_anothers and fit[truth.name] == max(fit.values())
+
     def is_unnamed(figure: Figure, truth: Truth) -> bool:
         """Nodes go by many names, but not by that of another row."""
         others = (t for t in truths if t.page == truth.page and t.thing == "node")
-        return truth.thing == "node" and not any(_has_name(figure, other) for other in others)
+        names = {_letters(name) for t in others for name in (t.name, t.partition) if name}
+        return truth.thing == "node" and names.isdisjoint(map(_letters, figure.names))
 
-    tests: list[Callable[[Figure, Truth], bool]] = [_has_name, _has_like_name, is_unnamed]
     missed = list(truths)
-    for fits in tests:
+    for fits in (_is_called, _has_name, has_partition, _has_like_name, is_unnamed):
         for truth in list(missed):
             for figure in figures:
                 taken = [t for t in figure.matched if t.page == truth.page]

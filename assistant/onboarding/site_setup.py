@@ -18,6 +18,7 @@ from assistant.onboarding import discover
 from assistant.onboarding.discover_merge import merge_cluster
 from assistant.onboarding.discover_modules import cluster_here, update_site_list
 from assistant.onboarding.proposing import proposal_file
+from assistant.onboarding.proposing.computed import ADVICE, computed_pages
 from assistant.onboarding.proposing.proposal import Proposal, propose
 from assistant.onboarding.proposing.reading import subjects_in
 from assistant.search import stored
@@ -144,6 +145,8 @@ def _propose(site: Site, imported: Imported, readers: Readers) -> Proposal | Non
         return None
     asked = discover.read_discovered(site.folder)
     proposal = propose(site, subjects_in(site, imported), imported.pages, asked)
+    if not asked or any(cluster.name not in asked for cluster in site.clusters):
+        proposal.questions[:0] = [f"{page}: {ADVICE}" for page in computed_pages(imported)]
     proposal_file.write_proposal(site, proposal, readers)
     return proposal
 

@@ -19,7 +19,7 @@ PAGE = """\
 
 ## Partitions
 
-| Partition | Nodes | Cores per node | GPUs | Time limit | Max jobs |
+| Partition | Nodes | Cores per node | GPUs | Time limit | Jobs |
 | --- | --- | --- | --- | --- | --- |
 | short | 10 | 64 | | {time} | 5 |
 | gpu | 2 | 32 | 4x A100 | 1 day | |
@@ -47,7 +47,7 @@ def test_a_proposal_takes_effect_when_it_is_confirmed(run, site):
     for entry in (*cluster.nodes, *cluster.partitions, *cluster.partitions[0].limits):
         assert not entry.verified
         assert entry.source.startswith("https://example.org/clusters/orion")
-    assert '"Max jobs" is "5". Running jobs, or' in (site / "proposed.yaml").read_text()
+    assert '"Jobs" is "5". Running jobs, or' in (site / "proposed.yaml").read_text()
     assert not load_site(site).clusters
     run("check", "--site", site, "-", stdin=SCRIPT)
 
@@ -132,14 +132,71 @@ def test_a_faulty_edit_is_named_with_its_line(run, site):
     assert "needs a unit" in run("site", "confirm", site, "--all", code=2).output
 
 
-def test_the_benchmark_counts_misses_and_wrong_values(tree, tmp_path, monkeypatch, capsys):
-    line = {"page": "clusters/orion.md", "cluster": None, "thing": "partition", "name": "short"}
-    truth = tmp_path / "truth.jsonl"
-    values = {"max_time_min": 240, "max_nodes": 3}
-    truth.write_text(
-        "\n".join(json.dumps(line | {"field": f, "value": v}) for f, v in values.items())
-    )
-    script = Path(__file__).parents[2] / "benchmarks" / "catalogue.py"
-    monkeypatch.setattr(sys, "argv", ["catalogue.py", str(tree(page())), str(truth)])
-    runpy.run_path(str(script), run_name="__main__")
-    assert "Recall: 1 of 2 (50%)\nPrecision: 1 of 8" in capsys.readouterr().out
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "{% for p in data.queues %}\n| {{ p.name }} | {{ p.size }} | 8 |\n{% endfor %}",
+        "| short | {{ short_size }} | 8 |",
+    ],
+)
+def test_a_table_that_code_fills_in_is_listed(run, site, tree, rows):
+    text = f"# Sizes\n\n| Partition | Nodes | Cores |\n| - | - | - |\n{rows}\n"
+    tree({"sizes.md": text, "howto.md": f"# Templates\n\nWrite:\n\n```\n{text}```\n"})
+    run("site", "update", site)
+    written = (site / "proposed.yaml").read_text()
+    assert "sizes.md: a template fills in a table here" in written
+    assert "howto.md" not in written
+
+
+BUILT = {
+    "mkdocs": """<nav class="md-nav">Home</nav><main><article class="md-content__inner md-typeset">
+<h1 id="q">Queues<a class="headerlink" href="#q">&para;</a></h1><div class="md-typeset__table">
+<table><thead><tr><th>Partition</th><th>Cores<br>per node</th><th>Time limit</th></tr></thead>
+<tbody><tr><td><code>short</code></td><td>64<sup id="fnref:1"><a href="#fn:1">1</a></sup></td>
+<td>4 hours</td></tr></tbody></table></div></article></main>""",
+    "sphinx": """<div role="main"><section id="q"><h1>Queues<a class="headerlink">¶</a></h1>
+<table class="docutils"><caption><span class="caption-text">Limits</span></caption>
+<thead><tr><th class="head"><p>Partition</p></th><th class="head"><p>Cores per node</p></th>
+<th class="head"><p>Time limit</p></th></tr></thead><tbody><tr><th class="stub"><p>
+<code class="docutils literal"><span class="pre">short</span></code></p></th><td><p>64
+<a class="footnote-reference brackets" href="#f"><span class="fn-bracket">[</span>1<span
+class="fn-bracket">]</span></a></p></td><td><p>4 hours</p></td></tr></tbody></table>
+</section></div>""",
+}
+
+
+@pytest.mark.parametrize("generator", BUILT)
+def test_a_built_site_is_read(run, tree, tmp_path, generator):
+    docs = tree({"queues/index.html": f"<html><body>{BUILT[generator]}</body></html>"})
+    run("site", "init", tmp_path / "s", "--docs", docs)
+    (cluster,) = read_proposal(tmp_path / "s").clusters
+    assert (cluster.partition("short").max_time_min, cluster.nodes[0].cores) == (240, 64)
+
+
+@pytest.fixture
+def score(tree, tmp_path, monkeypatch, capsys):
+    def score(pages, lines):
+        truth = tmp_path / "truth.jsonl"
+        truth.write_text("\n".join(json.dumps({"page": min(pages)} | line) for line in lines))
+        script = Path(__file__).parents[2] / "benchmarks" / "catalogue.py"
+        monkeypatch.setattr(sys, "argv", ["catalogue.py", str(tree(pages)), str(truth)])
+        runpy.run_path(str(script), run_name="__main__")
+        return capsys.readouterr().out
+
+    return score
+
+
+def test_the_benchmark_counts_misses_and_wrong_values(score):
+    line = {"thing": "partition", "name": "short"}
+    lines = [
+        line | {"field": "max_time_min", "value": 60, "alt_value": 240},
+        line | {"field": "max_nodes", "value": 3},
+    ]
+    assert "Recall: 1 of 2 (50%)\nPrecision: 1 of 8" in score(page(), lines)
+
+
+@pytest.mark.parametrize(("partition", "found"), [("short", 1), ("gpu", 0)])
+def test_the_benchmark_knows_a_node_by_its_own_partition(score, partition, found):
+    line = {"thing": "node", "name": "Thin", "field": "cores", "value": 64, "partition": partition}
+    other = line | {"name": "Fat", "value": 1, "partition": "short"}
+    assert f"Recall: {found} of 2" in score(page(), [line, other])

@@ -69,6 +69,28 @@ NODES = [
     ("Nodes|CPU/GPU", "1|2x 8-core Xeon + 4x T4", "count=1 cores=16 gpus=4 gpu_model=T4"),
     ("Nodes|CPU type|CPUs/node|Local disk", "9|6240|36|2 TB", "count=9 cores=36"),
     ("Node count|CPU cores|System memory", "9|2x32|1,024 GB", "count=9 cores=64 memory=1024"),
+    ("No.|Slots|Real memory", "9|48|256000", "count=9 cores=48 memory=250"),
+    ("Amount|Cores|Memory", "9|48|250G or 256000M", "count=9 cores=48 memory=250"),
+    ("Nodes|Memory", "9; all shared|512 GB, 480 GB usable", "count=9 memory=512"),
+    ("Nodes|CPU", "9|Xeon, 2 sockets, 20 cores/socket", "count=9 cores=40"),
+    ("Nodes|CPU", "9|2x Xeon, 14 cores (total 28 cores)", "count=9 cores=28"),
+    ("Nodes|Compute", "9|EPYC 7543 Nvidia A40", "count=9 gpu_model=A40"),
+    ("GPU|GPU memory (GB)", "A40|48 GDDR6", "gpu_model=A40 gpu_memory=48"),
+    ("GPU|GPU memory", "A100|4 x 40 GB", "gpu_model=A100 gpu_memory=40"),
+    ("Nodes|GPUs per node (type)", "9|4 (V100)", "count=9 gpus=4 gpu_model=V100"),
+    ("GPU|Cards per node", "A100|4", "gpus=4 gpu_model=A100"),
+    ("Node type|Nodes", "a|3 nodes with 2 NVIDIA T4", "count=3 gpus=2 gpu_model=T4"),
+    ("Node type|Details", "a|4x A100. Two are cut into 10 GB parts", "gpus=4 gpu_model=A100"),
+    (" | ", "Fat nodes|2 TB memory/node; 64 cores/node", "cores=64 memory=2048"),
+    ("Nodes|Sockets:Cores:Threads", "9|2:24:1", "count=9 cores=48"),
+    ("Nodes|CPU", "9|Two 20-core Xeons", "count=9 cores=40"),
+    ("Nodes|Specs", "9|32 CPUs, 1 TB, 2x T4", "count=9 cores=32 memory=1024 gpus=2 gpu_model=T4"),
+    ("Nodes|Specs", "9|2x T4, 16 GB", "count=9 gpus=2 gpu_model=T4"),
+    ("GPU|Count|Memory", "A100|12|40 GB", "gpu_model=A100 gpu_memory=40"),
+    ("GRES|Details", "h100_1g.10gb|H100 with 10 GB of VRAM", None),
+    ("Nodes|Cores|Memory|Remark", "2|32|128 GB|Login nodes", None),
+    ("Node type|Cores per service unit|Memory per service unit", "a|16|64 GB", None),
+    ("Field|Description", "Name|The model, here an A100 80GB", None),
     ("Nodes|Cores|Memory", "9|32-64|128 GB - 1 TB", None),
     ("Node type|Nodes|Cores|Memory", "Login|2|32|128 GB", None),
     ("Nodes|Cores|Wall time (s)", "2|256|310", None),
@@ -95,7 +117,27 @@ LIMITS = [
     ("Max GPUs", "4 per job, 16 per user", "<gpus=4 <gpus=16/user"),
     ("GPUs/user|Memory/group", "8|2 TB", "<gpus=8/user <memory=2048/account"),
     ("Max memory per core|Max memory per node", "4 GB|200 GB", "<memory=200/node"),
-    ("Max jobs", "20", "?"),
+    ("Max jobs", "20", "<running_jobs=20/user"),
+    ("Jobs per user (queue)", "20", "<submitted_jobs=20/user"),
+    ("Max time", "1h30m", "<time=90"),
+    ("Jobs", "20", "?"),
+    ("Max pending jobs", "20", "?"),
+    ("Submitted jobs", "2/20", "?"),
+    ("Max jobs in queue", "20", "<submitted_jobs=20/user"),
+    ("Job limit", "2 running, 10 queued", "<running_jobs=2/user <submitted_jobs=10/user"),
+    ("Hours of run time (default/max)", "2/12", "<default_time=120 <time=720"),
+    ("Time limit (default)", "2 days (1 hour)", "<default_time=60 <time=2880"),
+    ("Wall time", "Default: 1 hour, max: 2 days", "<default_time=60 <time=2880"),
+    ("Wall time", "12 hours by default", "<default_time=720"),
+    ("Max time", "3 days 00:00:00", "<time=4320"),
+    ("Limits", "default walltime of 1 hour, max. 3 days", "<default_time=60 <time=4320"),
+    ("Limits", "8 cores + 1 GPU/user, 6h max", "<cpus=8/user <gpus=1/user <time=360"),
+    ("Limits", "idle sessions end after 2 hours", "?"),
+    ("Max hardware per user", "6 nodes", "<nodes=6/user"),
+    ("Job size", "2-32 nodes", "<nodes=32"),
+    ("Limit per user (GPUs)", "6", "<gpus=6/user"),
+    ("Cores per node (limit per user)", "48 (200)", "cores=48 <cpus=200/user"),
+    ("Nodes|Max CPUs", "1|16", "<nodes=1 <cpus=16"),
     ("Max running jobs|Max queued jobs", "5|50", "<running_jobs=5/user <submitted_jobs=50/user"),
     ("Max running in queue/user", "5", "<running_jobs=5/user"),
     ("MaxJobsPU|MaxSubmitPU", "5|50", "<running_jobs=5/user <submitted_jobs=50/user"),
@@ -172,6 +214,59 @@ def test_the_sentence_before_a_table_gives_its_scope():
     limits = table("Partition|Max cores", "gpu|16")
     assert said(subjects(f"These hold per user:\n\n{limits}")[0]) == "<cpus=16/user"
     assert said(subjects(f"For each GPU you get:\n\n{limits}")[0]) == "?"
+
+
+def test_a_cell_counts_and_names_its_nodes():
+    (found,) = subjects(table("Count and type|Partition|Cores", "12 fat|big Note: on request|64"))
+    assert (found.name, found.partitions, said(found)) == ("fat", ("big",), "count=12 cores=64")
+
+
+def test_limits_belong_to_the_qos_where_a_partition_has_several():
+    found = subjects(table("Partition|QoS|Max time", "gpu|brief|1h", "gpu|long|2d"))
+    assert [(each.name, each.is_qos) for each in found] == [("brief", True), ("long", True)]
+
+
+def test_a_word_in_lower_case_beside_a_time_limit_is_a_partition():
+    found = subjects(table("Class|Max time", "devel|1h", "Interactive|2h"), "Limits")
+    assert [each.partitions for each in found] == [("devel",)]
+
+
+def test_host_names_show_that_a_table_is_of_nodes():
+    assert len(subjects(table("Hostname|Cores|RAM", "a1|8|64 GB", "b1|16|1 TB"), "About")) == 2
+
+
+def test_what_a_unit_buys_is_no_hardware():
+    assert not subjects(table("Node type|Cores|Memory|GPU", "a|16|64 GB|1 A40"), "Charging")
+
+
+def test_a_table_of_parts_counts_processors():
+    text = table("Part|Per node|In all", "EPYC 32-core CPU|2|20", "Memory|512 GB|5 TB")
+    assert said(subjects(text)[0]) == "cores=64 memory=512"
+
+
+def test_nested_lists_of_nodes():
+    found = subjects(
+        """
+        - 2 login nodes, each with:
+            - 32 cores
+            - 128 GB RAM
+        - 6x `gpu` nodes, each with:
+            - 2x 16-core EPYC
+            - 256 GB RAM
+            - GPUs: 4x L40S
+        """
+    )
+    assert [(each.name, said(each)) for each in found] == [
+        ("gpu nodes", "count=6 cores=32 memory=256 gpus=4 gpu_model=L40S")
+    ]
+
+
+def test_nested_lists_of_limits():
+    text = "- short\n    - Max time: 1h\n    - Max nodes: 2\n- The gpu queue\n    - Max time: 2h"
+    assert [(each.partitions, said(each)) for each in subjects(text, "Partitions")] == [
+        (("short",), "<time=60 <nodes=2"),
+        (("gpu",), "<time=120"),
+    ]
 
 
 def test_figures_survive_any_order_spelling_and_orientation():

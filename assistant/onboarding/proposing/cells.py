@@ -58,7 +58,8 @@ def number(text: str) -> int:
 def read_count(cell: str, noun: str = "") -> int | None:
     """`12`, `12 nodes` or `12 (2 reserved)`. None for a cell that is no count at all."""
     text = without_asides(cell)
-    pattern = rf"(?:up to |max\.? |<= ?|≤ ?)?({NUMBER}) ?(?:x|(?:{noun}))?\.?"
+    text = re.sub(r"; \D*$|^[\d +]+= ?", "", text)  # a remark after it, or the terms of its sum
+    pattern = rf"(?:up to |max\w*\.? ?[=:]? ?|<= ?|≤ ?)?({NUMBER}) ?(?:x|(?:{noun}))?\.?"
     if match := re.fullmatch(pattern, text, re.I):
         return number(match[1]) or None
     if re.match(rf"[~>]? ?{NUMBER}\b", text):
@@ -74,7 +75,8 @@ def read_size_mb(cell: str, unit: str = "") -> int | None:
     """The one size in a cell, beside asides and shares for a core. `unit` is its label's."""
     text = without_asides(cell) or cell
     text = re.sub(rf"{SIZE}(?: \w+)? ?(?:/|per) ?(?:cpu|core)\b", "", text, flags=re.I).strip()
-    if bare := re.fullmatch(rf"({NUMBER}(?:\.\d{{1,3}})?)", text):
+    text = re.sub(rf"(?i)(?<=[bo])[,;/ ]+{SIZE} (?:usable|available|allocatable)\b.*", "", text)
+    if bare := re.fullmatch(rf"({NUMBER}(?:\.\d{{1,3}})?)(?: (?:G|LP)?(?:DDR|HBM).*)?", text):
         if not unit.endswith("b"):
             raise Unclear("In which unit?")
         return size_mb(bare[1], unit) or None
@@ -82,15 +84,22 @@ def read_size_mb(cell: str, unit: str = "") -> int | None:
     sizes = list(re.finditer(SIZE, text, re.I))
     if not sizes and not re.match(NUMBER, text):
         return None
-    if len(sizes) != 1 or re.search(r"(?<![\w.-])\d", text[: sizes[0].start()]):
+    if not sizes or re.search(r"(?<![\w.-])\d", text[: sizes[0].start()]):
         raise Unclear(SEVERAL)
-    return size_mb(sizes[0][1], sizes[0][2]) or None
+    first, *others = (size_mb(each[1], each[2]) for each in sizes)
+    if any(abs(other - first) > first / 40 for other in others):  # unless it is in another unit
+        raise Unclear(SEVERAL)
+    return first or None
 
 
 def read_times_min(cell: str, unit: str = "") -> list[int]:
     """Each length of time in a cell, in its order. One in brackets must say the same."""
     text = with_digits(without_asides(cell) or cell)
     text = re.sub(r"^\d{1,3} (?:-|to) (?=\d+ ?[a-z])", "", text)  # the 0 of `0 - 48 hours`
+    text = re.sub(r"(?<=\d[dh])(?=\d+[hm])", " ", text)
+    text = re.sub(r"(?i)(\d) days?,? (?=\d\d?:\d\d:)", r"\1-", text)
+    if pair := re.fullmatch(r"([\d.:]+) ?/ ?([\d.:]+)", text):
+        return [time for each in pair.groups() for time in read_times_min(each, unit)]
     if re.fullmatch(r"\d{1,6}(\.\d+)?|\d{1,4}:\d\d", text):
         if not unit or unit.endswith("b") or (":" in text) != unit.endswith("h mm"):
             raise Unclear("In which unit?")

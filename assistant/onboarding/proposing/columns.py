@@ -9,7 +9,10 @@ from assistant.onboarding.proposing.labels import Label, read_label
 from assistant.onboarding.proposing.parts import gpu_models
 
 _MOST_IN_A_NODE = {"cores": 512, "cpus": 512, "gpus": 16}
+_USUAL_GPUS = 8
 _ASIDE = re.compile(r"(.+?) ?\((.+)\)")
+_COUNTED = re.compile(r"(\d+) ?x? ([A-Za-z][^;]*).*")
+_NOUNS = {"nodes": "nodes", "cores": "cores", "cpus": "CPUs", "gpus": "GPUs", "memory": "memory"}
 _BARE_COUNT = re.compile(r"(number|count|qty|quantity|amount)( per node)?")
 _BARE_MEMORY = re.compile(r"(mem|memory|ram)( size)?( [gm]i?b)?")
 
@@ -21,26 +24,54 @@ class Column(NamedTuple):
 
 def in_context(columns: Sequence[Column]) -> list[Column]:
     parts = [part for column in columns for part in _split(column)]
-    parts = [column._replace(label=_by_cells(column)) for column in parts]
+    has_caps = any(each.label.bound and each.label.topic in _NOUNS for each in parts)
+    parts = [column._replace(label=_by_cells(column, has_caps)) for column in parts]
     if _totals_are_one_nodes(parts):
         parts = [column._replace(label=_for_one_node(column.label)) for column in parts]
     for number, column in enumerate(parts):
         if _continues_gpus(column.label, parts[:number], parts):
             label = read_label(f"GPU {column.label.words}")._replace(text=column.label.text)
-            parts[number] = column._replace(label=label)
+            is_stock = not label.scope and label.topic == "gpus" and _largest(column) > _USUAL_GPUS
+            parts[number] = column._replace(
+                label=label._replace(scope="total") if is_stock else label
+            )
+    if _is_by_qos(parts):
+        return [column for column in parts if column.label.topic != "partition"]
     return parts
+
+
+def _largest(column: Column) -> int:
+    return max((cells.number(c) for c in column.cells if re.fullmatch(cells.NUMBER, c)), default=0)
+
+
+def _is_by_qos(columns: Sequence[Column]) -> bool:
+    """Where a partition has a row of limits for each of its QoS, the limits are not its own."""
+    kinds = {column.label.topic: set(column.cells) for column in columns}
+    if not kinds.keys() >= {"partition", "qos", "time"}:
+        return False
+    return len(kinds["partition"]) < len(kinds["qos"]) == len(columns[0].cells)
 
 
 def _split(column: Column) -> Iterator[Column]:
     """`Nodes (cores/node)` over `40 (128)` is two columns."""
     if _names_gpus(column):
         yield Column(read_label("GPU")._replace(text=column.label.text), column.cells)
+    counted = [_COUNTED.fullmatch(cell) for cell in column.cells]
+    if column.label.topic == "nodes" and column.label.says("type") and any(counted):
+        yield Column(read_label("Node type"), [each[2] if each else "" for each in counted])
     both = _ASIDE.fullmatch(column.label.text)
     outer, inner = (read_label(both[1]), read_label(both[2])) if both else (column.label,) * 2
-    if not (outer.topic and inner.topic) or outer.topic == inner.topic:
+    pairs = [_ASIDE.fullmatch(cell) for cell in column.cells]
+    if inner.topic == "resources" and outer.topic in _NOUNS and any(pairs):  # (limit per user)
+        inner = read_label(f"{_NOUNS[outer.topic]} {outer.unit} {inner.text}")
+    elif (
+        not (outer.topic and inner.topic)
+        or outer.topic == inner.topic
+        or (outer.topic, inner.topic) == ("gpus", "name")
+        or (outer.topic in ("resources", "jobs") and not any(pairs))
+    ):
         yield column
         return
-    pairs = [_ASIDE.fullmatch(cell) for cell in column.cells]
     yield Column(outer, [p[1] if p else c for p, c in zip(pairs, column.cells, strict=True)])
     if inner.topic not in ("resources", "name", "partition", "qos"):
         yield Column(inner, [pair[2] if pair else "" for pair in pairs])
@@ -54,15 +85,16 @@ def _names_gpus(column: Column) -> bool:
     return bool(is_vague) and all(map(gpu_models, column.cells))
 
 
-def _by_cells(column: Column) -> Label:
+def _by_cells(column: Column, has_caps: bool) -> Label:
     label = column.label
     if label.bound or label.scope:
         return label
     if label.topic == "nodes" and any(re.fullmatch(r"1 ?- ?\d+", each) for each in column.cells):
         return label._replace(bound="max")  # a range of nodes is what a job may have
-    numbers = [cells.number(each) for each in column.cells if re.fullmatch(cells.NUMBER, each)]
+    if label.words == "nodes" and has_caps and set(column.cells) == {"1"}:
+        return label._replace(bound="max")
     most = _MOST_IN_A_NODE.get(label.topic or "")
-    is_sum = most and max(numbers, default=0) > most and not label.says("type|model")
+    is_sum = most and _largest(column) > most and not label.says("type|model")
     return label._replace(scope="total") if is_sum else label
 
 

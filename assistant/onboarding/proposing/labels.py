@@ -33,9 +33,10 @@ _SPELLINGS = (
     (r"(?<=[a-zS])PJ\b", " per job"),
     (r"(?<=[a-zS])PA\b", " per account"),
     (r"(?<=[a-z])(?=[A-Z][a-z]|[CG]PU|TRES)|(?<=TRES)(?=P)|(?<=[CG]PUs)(?=P)", " "),
-    (r"#", " number "),
+    (r"#|^N[or]\.$", " number "),
     (r"^cpu ?/ ?gpu$", "cpu gpu"),
     (r"(?i)/ ?(?=(node|job|user|person|account|group|project|core|cpu|gpu|socket)\b)", " per "),
+    (r"(?i)(?<=limit) ?/ ?(?=partition)", " per "),
     (r"[^\w/]+|_", " "),
 )
 _OTHER = re.compile(
@@ -46,7 +47,7 @@ _OTHER = re.compile(
     r"|shards?|mig|vcpus?|logical|login|head|(core|cpu|gpu|node) (hours?|minutes|mins?|time)"
     r"|tasks?|ranks|blades?|racks?|chassis|wait\w*|start|end|elapsed|ratio|bundle|interactive"
     r"|(memory|ram) type|(cpu|gpu|node|core|memory) jobs|necessary"
-    r"|optimal|example|preempt\w*|exempt|factor)\b"
+    r"|optimal|example|preempt\w*|exempt|factor|service units?|equivalen\w+|fraction)\b"
 )
 _TOPICS: tuple[tuple[Topic, str], ...] = (
     ("cluster", r"^(hpc )?(cluster|system|machine|supercomputer)s?( name)?$"),
@@ -55,7 +56,10 @@ _TOPICS: tuple[tuple[Topic, str], ...] = (
         r"^((slurm|lsf|job|batch) )?(partition|queue)s?( (names?|queue|partition|qos|type))*$",
     ),
     ("qos", r"^(slurm |job )?(qos|quality of service)( (names?|level))?$"),
-    ("node_type", r"^(node|hardware) ?(types?|class|kind|category|group)$|^type of nodes?$"),
+    (
+        "node_type",
+        r"^(node|hardware) ?(types?|class|kind|category|group|flavou?r)$|^type of nodes?$",
+    ),
     ("name", r"^(node |host ?)?names?$|^(node ?list|node range|node ids?|hosts?|type|node)$"),
     (
         "time",
@@ -64,14 +68,21 @@ _TOPICS: tuple[tuple[Topic, str], ...] = (
     ),
     ("gpu_memory", r"\bvram\b|\b(gpu|video|device|card|accelerator) (mem\w*|ram|hbm\w*)\b"),
     ("memory", r"\b(mem|memory|d?ram)\b"),
-    ("gpus", r"\b(gpus?|accelerators?|gres|graphics|coprocessors?)\b"),
-    ("cores", r"\bcores?\b"),
+    ("gpus", r"\b(gpus?|accelerators?|gres|graphics|co ?processors?)\b|^cards$"),
+    ("cores", r"\bcores?\b|^(max\w* )?(job )?slots$"),
     ("sockets", r"\bsockets?\b"),
     ("cpus", r"\b(cpus?|processors?|procs)\b|^(compute|architecture)$"),
-    ("nodes", r"\bnodes?\b|^(count( type)?|qty|quantity|number|(number of )?(servers|hosts))$"),
+    (
+        "nodes",
+        r"\bnodes?\b|^(count(( and)? type)?|qty|quantity|number|amount|how many"
+        r"|(number (of )?)?(servers|hosts|machines))$",
+    ),
     ("jobs", r"\bjobs\b|\bsubmi|\bjob (limit|count)\b|^max\w* (job$|running|queued)"),
     ("description", r"^(description|resources|details|spec\w*|config\w*|hardware( \w+)?)$"),
-    ("resources", r"\b(resources?|tres|limits?|limitations|quotas?|job size|max\w* size)\b"),
+    (
+        "resources",
+        r"\b(resources?|tres|limits?|limitations|quotas?|job size|max\w* (size|hardware))\b",
+    ),
 )
 _SCOPES: tuple[tuple[Scope, str], ...] = (
     ("user", r"user|person|researcher"),
@@ -106,7 +117,7 @@ def read_label(text: str) -> Label:
         words = re.sub(pattern, spelling, words)
     words = " ".join(words.lower().replace("/", " ").split())
     plain = Label(text, words)
-    is_max = plain.says(r"max\w*|limits?|timelimit|caps?|quotas?|allowed|up to")
+    is_max = plain.says(r"max\w*|limits?|timelimit|caps?|quotas?|allowed|up to|job size")
     is_low = plain.says(r"def(ault)?|^min|minimum|(nodes?|time|gpus?|cores?) min")
     if len(words.split()) > MAX_LABEL_WORDS or _OTHER.search(words) or words[:1].isdigit():
         return plain
@@ -126,13 +137,16 @@ def read_label(text: str) -> Label:
         topic = "description"
     if topic in ("cpus", "gpus") and re.search(r"\b[cg]pu (nodes|node count)\b", rest):
         topic = "nodes"
+    if topic == "jobs" and scope == "total" and plain.says("in (the )?queue"):
+        scope = None  # submitted ones
     if topic in ("cores", "sockets") and scope == "core":
         scope = "socket"
     bound: Literal["max", "default", "both"] | None = "max" if is_max else None
     if topic == "nodes" and not scope and plain.says("available"):
         bound = None  # the size of a partition
     if is_low:
-        bound = "both" if plain.says(r"max\w*") else "default"
+        has_aside = topic == "time" and re.search(r"(?i)limit.*\(default\)", text)
+        bound = "both" if plain.says(r"max\w*") or has_aside else "default"
     unit = _UNITS.search(words)
     return Label(text, words, topic, scope, bound, unit[0] if unit else "")
 

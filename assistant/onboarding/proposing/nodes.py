@@ -25,11 +25,13 @@ _FIELDS: tuple[NodeField, ...] = (
 _GPU_READINGS = ("gpus", "bare_gpus", "gpu_model", "gpu_memory_mb")
 _SIGNS = {
     "GPU memory": r"\d.*\b(vram|gpu mem|hbm|mem\w* ?(/|per )gpu)",
-    "Memory": rf"^{cells.SIZE}( of)?( ddr\d)? (ram|mem)(?!.*(/|per )(core|cpu))",
-    "CPU": r"^\d.*\bcores?\b|\d-core",
-    "Nodes": r"^\d+ nodes$",
+    "Memory": rf"^{cells.SIZE}( of)?( ddr\d\S*)? (ram|mem)(?![^(]*(/|per )(core|cpu))",
+    "CPU": r"^\d.*\bcores?\b|\d-core|^\d+ cpus$",
+    "Nodes": r"^\d+ nodes?$",
 }
 _HEDGE = re.compile(r"(?i)\b(up to|max\w*|limit\w*|at (least|most)|than|total|or|jobs?)\b")
+_THREE = re.compile(r"(\d) ?[:/] ?(\d{1,3}) ?[:/] ?\d")
+_OF_CPUS = r"cpus?|(?<!co )proc\w+|^compute$|^architecture$"
 _OF_WHAT = "For a socket, a node, or all nodes?"
 
 
@@ -137,25 +139,29 @@ def _readings(label: Label, cell: str) -> Iterator[_Reading]:
     if label.scope == "total" and label.topic != "nodes":
         return
     match label.topic:
+        case "nodes" if both := re.fullmatch(r"(\d{1,5}) (?:\w+ )?nodes?,? with (.+)", cell):
+            yield "count", int(both[1])
+            yield from _described(f"{both[1]} nodes, {both[2]}")
         case "nodes" if not re.search(r"[a-z]-?\[?\d", cells.without_asides(cell)):
             yield "count", cells.read_count(cell, r"x? [a-z -]+")
         case "sockets" if label.scope in (None, "node"):
             yield "sockets", cells.read_count(cell, "sockets?")
         case "cores" if label.scope in (None, "node", "socket"):
             yield from _cores(label, cell)
-        case "cpus" | "gpus" if label.scope in (None, "node") and label.says("cpus?|proc\\w+"):
+        case "cpus" | "gpus" if label.scope in (None, "node") and label.says(_OF_CPUS):
             processors, gpus = parts.before_and_from_gpus(cell)
             yield from _processors(label, processors)
-            yield from _gpus(label, gpus) if processors or label.topic == "gpus" else ()
-        case "cpus" if label.scope in (None, "node"):
-            yield from _processors(label, cell)
+            has_gpus = processors or label.topic == "gpus" or not label.says("cpus?|proc.*")
+            yield from _gpus(label, gpus) if has_gpus else ()
         case "memory" if label.scope in (None, "node"):
             is_usable = label.says("usable|available|allocatable|requestable|real|slurm")
-            yield "usable_mb" if is_usable else "memory_mb", cells.read_size_mb(cell, label.unit)
+            unit = label.unit or "mb" * bool(re.fullmatch(r"\d{5,7}", cell))  # as Slurm has it
+            yield "usable_mb" if is_usable else "memory_mb", cells.read_size_mb(cell, unit)
         case "gpus" if label.scope in (None, "node"):
             yield from _gpus(label, cell)
         case "gpu_memory" if label.scope in (None, "gpu"):
-            yield "gpu_memory_mb", cells.read_size_mb(cell, label.unit or _gpu_unit(cell))
+            each = re.sub(r"^\d ?x ?", "", cell)
+            yield "gpu_memory_mb", cells.read_size_mb(each, label.unit or _gpu_unit(each))
         case "description":
             yield from _described(cell)
 
@@ -168,11 +174,16 @@ def _gpu_unit(cell: str) -> str:
 def _described(cell: str) -> Iterator[_Reading]:
     """`64 cores, 512 GB RAM, 4x A100`. One figure alone is too often a remark."""
     found: list[_Reading] = []
-    for part in re.split(r"[,;+] | (?:with|and) ", cell):
+    cell = re.split(r"\. (?=[A-Z])", cell)[0]  # later sentences tell of exceptions
+    for part in re.split(r"(?:[,;+] | (?:with|and) )(?![^()]*\))", cell):
         names = (name for name, sign in _SIGNS.items() if re.search(sign, part, re.I))
         name = "GPUs" if parts.gpu_models(part) else next(names, "")
+        follows_gpus = any(each == "gpu_model" and value for each, value in found)
+        if re.fullmatch(cells.SIZE, part) and not follows_gpus:
+            name = "Memory"
         found += _readings(read_label(name), re.sub(r"(?i) ?(/|per )node\b", "", part.rstrip(".")))
-    if len({name for name, value in found if value}) > 1 and not _HEDGE.search(cell):
+    is_hedged = _HEDGE.search(cells.without_asides(cell))
+    if len({name for name, value in found if value}) > 1 and not is_hedged:
         yield from found
 
 
@@ -184,6 +195,8 @@ def _cores(label: Label, cell: str) -> Iterator[_Reading]:
         if min(int(product[1]), int(product[2])) > MAX_SOCKETS or label.says("threads?"):
             raise Unclear(_OF_WHAT)
         yield "cores", int(product[1]) * int(product[2])
+    elif label.words == "sockets cores threads" and (three := _THREE.fullmatch(text)):
+        yield "cores", int(three[1]) * int(three[2])
     elif pair and label.says(r"cores?\b.*\bthreads?"):
         yield name, int(pair[1])
     elif pair and label.says(r"sockets?\b.*\bcores?"):
@@ -217,7 +230,7 @@ def _processors(label: Label, cell: str) -> Iterator[_Reading]:
 def _gpus(label: Label, cell: str) -> Iterator[_Reading]:
     name = "gpus" if label.scope == "node" else "bare_gpus"
     if re.fullmatch(r"[\d\W]*(gpus?)?", cells.without_asides(cell), re.I):
-        if not label.says("type|model|name|id"):
+        if not label.says("type|model|name|id") or label.says("per node|count|number"):
             yield name, cells.read_count(cell, "gpus?")
         yield "gpu_model", parts.read_gpus(f"{cell} {label.text}").model
         return

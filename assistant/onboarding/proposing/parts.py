@@ -9,13 +9,15 @@ from assistant.onboarding.proposing.figures import Unclear
 _MODEL = re.compile(
     r"(?<![a-z\d])(?:rtx[ _-]?(?:pro[ _-]?)?a?\d{4}(?:[ _-]?(?:ti|ada))?"
     r"|(?:gtx[ _-]?)?[1-5]0[6-9]0[ _-]?ti"
-    r"|gtx[ _-]?\d{3,4}|titan[ _-]?(?:rtx|xp?|v)|g[hb] ?[1-3]00|[abh][1-3]00|[pv]100s?|h800"
+    r"|gtx[ _-]?\d{3,4}|titan[ _-]?(?:rtx|xp?|v)|g[hb] ?[1-3]00|[abh][1-3]00|[pv]100s?|[ah]800"
+    r"|(?<=geforce )[1-5]0[6-9]0"
     r"|a[2-6]000|a(?:2|1[06]|[34]0)|l40?s?|t4|k[248]0[mx]?"
-    r"|p(?:40?|[2-6]000)|m[46]0|mi[ -]?\d{2,3}[ax]?"
+    r"|p(?:40?|[2-6]000)|m[146]0|mi[ -]?\d{2,3}[ax]?"
     r"|max[ -]1[15][05]0|gaudi ?\d?)(?![a-z\d])",
     re.I,
 )
-_FIRST = r"\[?(\d{1,2}) ?(?:x\]? ?|-? ?sockets?\b| (?=[a-z]))"
+SLICE = re.compile(r"\dg\.\d+gb", re.I)
+_FIRST = r"\[?(\d{1,2}) ?(?:x\]? ?|-? ?sockets?\b| (?=[a-z]|\d+-core))"
 _VENDOR = "(?:nvidia|amd|intel|tesla|quadro|geforce|instinct|ampere|volta|hopper|hgx|sxm\\d?)"
 _LARGE_MODELS = re.compile(r"[HB][23]00|MI[23]|MAX|GAUDI")
 _MOST_MB, _MOST_OF_LARGE_MB = 96 * 1024, 300 * 1024
@@ -38,8 +40,10 @@ class Gpus(NamedTuple):
 def read_processors(cell: str) -> Processors:
     text = with_digits(cell).lower()
     counts = re.findall(r"(?<![\w.-])(\d{1,2}) ?x(?![a-z]{2})|\bx ?(\d)\b(?![.-])", text)
+    counts += re.findall(r"(?<![\w.-])(\d)[ -]sockets?\b", text)
+    text = re.sub(r"\btotal (?:of )?(\d+ cores)", r"\1 total", text)
     first = re.match(rf"{_FIRST}(?!cores?\b)", text)
-    if len(counts) > 1 and len(set(counts)) > 1:
+    if len({"".join(each) for each in counts}) > 1:
         raise Unclear("Which processors does a node have?")
     sockets = int(first[1]) if first else int("".join(counts[0])) if counts else None
     found: dict[str, set[int]] = {"each": set(), "all": set(), "either": set()}
@@ -79,7 +83,7 @@ def read_gpus(cell: str) -> Gpus:
     models = gpu_models(text)
     if len(models) > 1:
         raise Unclear("Which GPUs does a node have?")
-    if re.search(r"\dg\.\d+gb", text, re.I):
+    if SLICE.search(text):
         raise Unclear("Whole GPUs, or slices?")
     sizes = {
         size_mb(*each) for each in re.findall(SIZE, _MODEL.sub(" ", text).replace("_", " "), re.I)

@@ -10,15 +10,17 @@ from assistant.documents.tables import column_names
 from assistant.onboarding.proposing.cells import tidy
 from assistant.onboarding.proposing.columns import Column, in_context
 from assistant.onboarding.proposing.labels import NAMING, Label, Topic, read_label
+from assistant.onboarding.proposing.lists import ITEM, lists_in
 
 MAX_ROWS, MAX_COLUMNS = 300, 40
 Grid = Sequence[Sequence[str]]
 
-_ITEM = re.compile(r"(?:- )?([^:.]{2,60}): (.+)")
 _NO_THING = re.compile(
     r"(?i)(details?|descriptions?|values?|spec\w*|limits?|notes?|comments?|info\w*|settings?"
     r"|reasons?|meanings?|explanations?|configuration|maximum( value)?|)"
 )
+_GLOSSARY = re.compile(r"(?i)(column|field|option|flag|variable|directive|term)s?( names?)?")
+_NODES = re.compile(r"(?i)[a-z -]+ nodes")
 _NOWHERE = Block("text", "")
 _SUM = re.compile(r"(?i)\b(totals?|sum|aggregate|overall)\b")
 
@@ -47,9 +49,8 @@ def records_in(blocks: Sequence[Block]) -> Iterator[Record]:
         if first.table:
             said, records = first.table.caption or said, list(_of_table(first.table))
         else:
-            items = [match for each in (first, *others) if (match := _ITEM.fullmatch(each.text))]
-            cells = tuple((read_label(item[1]), tidy(item[2])) for item in items)
-            records = [Record(cells, is_alone=True)] if cells and first.kind != "code" else []
+            lists = lists_in([first, *others]) if first.kind != "code" else []
+            records = [Record(cells, head, is_alone=not head) for head, cells in lists if cells]
             last = [first, *others][-1]
             if last.kind == "text":
                 lead_in[place] = last.text[-500:]
@@ -59,7 +60,11 @@ def records_in(blocks: Sequence[Block]) -> Iterator[Record]:
 def _run_of(block: Block) -> tuple[object, ...]:
     if block.table:
         return (id(block.table),)
-    is_listed = block.kind == "item" or (len(block.text) < 200 and _ITEM.fullmatch(block.text))
+    is_listed = (
+        block.kind == "item"
+        or block.depth
+        or (len(block.text) < 200 and ITEM.fullmatch(block.text))
+    )
     return block.headings, block.labels, bool(is_listed), block.kind == "code"
 
 
@@ -70,6 +75,10 @@ def _of_table(table: Table) -> Iterator[Record]:
     while body[1:] and _continues_header(header, body[0]):
         header.append(body.pop(0))
     names = column_names(header) or [""] * len(body[0])
+    if _GLOSSARY.fullmatch(tidy(names[0])):
+        return
+    if len(names) == 2 and not any(names) and all(_NODES.fullmatch(row[0]) for row in body):
+        names = ["Node type", "Description"]
     across, down = _known(names[1:]), _known([row[0] for row in body])
     if across >= down and (across > 1 or down < 2):
         yield from _of_rows(names, body)
@@ -144,5 +153,8 @@ def _of_parts(body: Grid, amounts: list[str], descriptions: list[str]) -> Record
     for row, amount, description in zip(body, amounts, descriptions, strict=True):
         label = read_label(f"{row[0]} per node")
         is_gpu = label.topic == "gpus" and amount.isdecimal()
-        cells.append((label, f"{amount} x {row[0]} {description}" if is_gpu else amount))
+        if is_cpu := label.topic == "cores" and re.search(r"\d-core", row[0]):
+            label = read_label("CPUs per node")
+        is_part = is_gpu or is_cpu
+        cells.append((label, f"{amount} x {row[0]} {description}" if is_part else amount))
     return Record(tuple(cells), is_alone=True)

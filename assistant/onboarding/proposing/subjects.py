@@ -7,11 +7,12 @@ from assistant.onboarding.proposing.figures import Doubt, Subject
 from assistant.onboarding.proposing.labels import NAMING, read_label
 from assistant.onboarding.proposing.limits import is_limit, read_caps
 from assistant.onboarding.proposing.nodes import NodeReader
-from assistant.onboarding.proposing.parts import gpu_models
+from assistant.onboarding.proposing.parts import SLICE, gpu_models
 from assistant.onboarding.proposing.records import Record
 
 _OTHER_TABLE = re.compile(
-    r"\b(speed ?up|efficiency|flavou?rs?|instances?|job ?id|job name|pid|state|ns day|elapsed"
+    r"\b(speed ?up|efficiency|(?<!node )flavou?rs?|instances?|job ?id|job name|pid|ns day|elapsed"
+    r"|execution time s"
     r"|throughput|bin|profile|test case|vcpus?|dataset|virtual machines?)\b"
 )
 _OTHER_PLACE = re.compile(
@@ -20,15 +21,18 @@ _OTHER_PLACE = re.compile(
     r"|release notes|workstations?|laptops?|pric\w+|purchas\w+)\b"
 )
 _NO_COMPUTE_NODE = re.compile(
-    r"\b(log-?in|head ?nodes?|front-?ends?|(data[ -])?transfer|dtns?|data ?movers?|storage"
-    r"|management|service nodes?|admin\w*|gateway|file ?systems?|retired|decommissioned|totals?)\b",
+    r"\b(\w*log-?in|head ?nodes?|front-?ends?|(data[ -])?transfer|dtns?|data ?movers?"
+    r"|storage|management|service nodes?|admin\w*|gateway|file ?systems?|retired|decommissioned"
+    r"|totals?)\b",
     re.I,
 )
 _COMPUTE = re.compile(r"\b(compute|hardware)\b", re.I)
+_CHARGES = re.compile(r"(?i)\b(service units?|charg\w+|billing|costs?|rates?|accounting)\b")
 _HARDWARE = re.compile(
     r"\b(hardware|nodes?|spec\w*|technical|resources|systems?|machines?|clusters?|architecture"
     r"|partitions?|compute|gpus?)\b"
 )
+_NODES = re.compile(r"hardware|\b(nodes|compute resources|specifications|specs)\b")
 _QUEUES = re.compile(r"\b(partitions?|queues?|qos|quality of service|job types?)\b", re.I)
 _NAME = r"[A-Za-z\d][\w.+-]{0,39}"
 _NAMED_QUEUE = re.compile(
@@ -63,8 +67,7 @@ def subject_of(record: Record, page: str, title: str) -> Subject | None:
     hardware = [each for each in measured if each not in limits]
     if subject.partitions:
         subject.caps, subject.doubts = read_caps(record, limits)
-    said = (_kind_of(record), _own_heading(headings))
-    if not any(_NO_COMPUTE_NODE.search(each) and not _COMPUTE.search(each) for each in said):
+    if _may_be_hardware(record, subject, _own_heading(headings)):
         reader = NodeReader(hardware)
         node = reader.node()
         if _describes_nodes(record, subject, set(node), place):
@@ -74,6 +77,20 @@ def subject_of(record: Record, page: str, title: str) -> Subject | None:
             sizes = [each for each in hardware if each[0].topic != "description"]
             subject.doubts += [Doubt(a.text, cell, "Hardware, or a limit?") for a, cell in sizes]
     return subject if subject.node or subject.caps or subject.doubts else None
+
+
+def _may_be_hardware(record: Record, subject: Subject, heading: str) -> bool:
+    """As against login nodes, slices of a GPU, and the share of a node that one unit buys."""
+    said = (_kind_of(record), heading)
+    if any(_NO_COMPUTE_NODE.search(each) and not _COMPUTE.search(each) for each in said):
+        return False
+    if any(re.fullmatch(r"(?i)log-?in nodes?", cell) for _, cell in record.cells):
+        return False
+    types = [cell for label, cell in record.about("gpus") if label.says("gres")]
+    if any(SLICE.search(each) and " " not in each for each in (*types, _kind_of(record).strip())):
+        return False
+    is_counted = record.about("nodes") or any(e.scope == "node" for e, _ in record.cells)
+    return bool(is_counted or subject.partitions or not _CHARGES.search(heading))
 
 
 def _own_heading(headings: list[str]) -> str:
@@ -101,7 +118,8 @@ def _describes_nodes(record: Record, subject: Subject, fields: set[str], place: 
     has_parts = bool("gpu_model" in fields or record.about("sockets")) or any(
         re.search("[a-z]{3}", cell, re.I) for _, cell in record.about("cpus")
     )
-    if fields >= {"cores", "memory_mb"} and re.search(r"hardware|\bnodes\b", place):
+    has_hosts = any(label.says(r"node\w*|host\w*") for label, _ in record.about("name"))
+    if fields >= {"cores", "memory_mb"} and (has_hosts or _NODES.search(place)):
         return True
     is_counted = "count" in fields or bool(record.about("node_type"))
     return (is_per_node or has_parts or is_counted) and bool(_HARDWARE.search(place) or is_counted)
@@ -139,7 +157,8 @@ def _queues_of(record: Record, own: str, headings: list[str]) -> tuple[str, bool
     if columns and not (own and has_limits and is_about_qos):
         return columns[0][1], columns[0][0].topic == "qos"
     is_timed = any(label.bound for label, _ in record.about("time"))
-    if not mentions and not (is_timed and any(e.words == "name" for e, _ in record.about("name"))):
+    is_named = any(label.words == "name" for label, _ in record.about("name"))
+    if not mentions and not (is_timed and (is_named or (own.islower() and not record.is_alone))):
         return "", False
     if own and has_limits and (record.about("name") or not record.is_alone):
         return own, is_about_qos
@@ -161,7 +180,7 @@ def _queue_in(headings: list[str]) -> str:
 
 def _names_in(cell: str) -> tuple[str, ...]:
     """`short, long (default)` names two. `All others` names none."""
-    text = re.sub(r"(?i) (partition|queue|qos)s?$", "", cells.without_asides(cell))
+    text = re.sub(r"(?i) (partition|queue|qos)s?$| note:.*", "", cells.without_asides(cell))
     names = re.split(r" ?[,/|&] ?(?:and |or )?| and | or ", text)
     if len(names) == 1 and all(re.search(r"[-_]", word) for word in text.split()):
         names = text.split()
