@@ -15,6 +15,7 @@ from assistant.errors import BatchmateError
 from assistant.model.completion import Json, Progress
 from assistant.model.errors import ALTERNATIVES
 from assistant.model.install import require_full_install
+from assistant.model.machine import release_threads
 
 Floats = NDArray[np.float32]
 
@@ -132,6 +133,7 @@ class _Network:
                 picked = pick(self.model(**inputs), inputs["attention_mask"]).numpy()
                 for number, result in zip(batch, picked, strict=True):
                     results[number] = result
+        release_threads()
         return np.array(results, np.float32)
 
 

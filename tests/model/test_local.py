@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -169,3 +170,16 @@ def test_threads_and_memory_follow_the_cgroup_and_the_job(tmp_path, monkeypatch,
     monkeypatch.delenv("OMP_NUM_THREADS")
     monkeypatch.setenv("SLURM_CPUS_PER_TASK", "6")
     assert (machine.usable_cores(), machine.usable_bytes()) == (cores, 1000)
+
+
+@pytest.mark.parametrize(("others", "threads"), [(0.2, 4), (4.0, 4), (4.7, 3), (6.0, 2), (30, 1)])
+def test_threads_give_way_to_other_processes_and_come_back(monkeypatch, others, threads):
+    now, used = [0.0], [0.0]
+    monkeypatch.setattr(machine, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    monkeypatch.setattr(machine, "_others_seconds", lambda: used[0])
+    monkeypatch.setattr(machine, "_allowed_cpus", lambda: range(8))
+    cores = machine.FreeCores(4)
+    now[0], used[0] = 1, others
+    assert cores.count() == threads
+    now[0] = 2
+    assert cores.count() == 4

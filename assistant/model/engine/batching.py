@@ -21,6 +21,7 @@ from assistant.model.engine.prompt import PromptEncoder
 from assistant.model.engine.sampling import Scores
 from assistant.model.engine.sequence import Sequence
 from assistant.model.errors import BadRequest, ModelBusy, ModelUnavailable
+from assistant.model.machine import FreeCores
 from assistant.model.request import SOLE_USER, Request
 
 _log = logging.getLogger(__name__)
@@ -105,9 +106,11 @@ class Engine:
         return Sequence(request, prompt, adapter, max_tokens, self._vocabulary, listener)
 
     def _work(self) -> None:
-        torch.set_num_threads(self.limits.threads)
+        cores = FreeCores(self.limits.threads)
         with torch.inference_mode():
             while self._await_work():
+                if (threads := cores.count()) != torch.get_num_threads():
+                    torch.set_num_threads(threads)
                 self._admit()
                 self._run_and_charge(self._plan())
         for sequence in [*self.running, *self.waiting]:

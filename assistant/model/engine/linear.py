@@ -56,13 +56,13 @@ def quantize(weight: Tensor) -> tuple[Tensor, Tensor]:
     return values, scales
 
 
-def _has_vnni() -> bool:
+def has_vnni() -> bool:
     return cpu_has("avx512_vnni", "avx_vnni", "amx_int8")
 
 
 def _levels() -> int:
     """Without VNNI, pairs of products are summed in 16 bits, which 8-bit inputs overflow."""
-    return 127 if _has_vnni() else 63
+    return 127 if has_vnni() else 63
 
 
 def _peaks(rows: Tensor) -> Tensor:
@@ -75,7 +75,7 @@ def int8_linear(values: Tensor, scales: Tensor) -> Linear:
         torch,
         "_make_per_channel_quantized_tensor",  # torch plans to remove it
     )
-    return (FbgemmLinear if has_fbgemm and not _has_vnni() else OneDnnLinear)(values, scales)
+    return (FbgemmLinear if has_fbgemm and not has_vnni() else OneDnnLinear)(values, scales)
 
 
 class FbgemmLinear:

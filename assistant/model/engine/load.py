@@ -17,12 +17,12 @@ from assistant.model.engine.batching import Engine, Limits, out_of_memory
 from assistant.model.engine.checkpoint import Checkpoint, derived_folder
 from assistant.model.engine.disk_prefixes import DiskPrefixCache
 from assistant.model.engine.fused import FusedNetwork, can_fuse
-from assistant.model.engine.linear import fast_bfloat16, fast_int8
+from assistant.model.engine.linear import fast_bfloat16, fast_int8, has_vnni
 from assistant.model.engine.prefixes import PrefixCache
 from assistant.model.engine.prompt import PromptEncoder
 from assistant.model.errors import ALTERNATIVES
 from assistant.model.kernels import OTHER_BUILD
-from assistant.model.machine import usable_bytes, usable_cores
+from assistant.model.machine import release_threads, usable_bytes, usable_cores
 from assistant.model.settings import ModelSettings, ServeSettings
 
 _BYTES_PER_WEIGHT = {"int8": 1, "bfloat16": 2, "float32": 4}
@@ -57,6 +57,7 @@ def load_engine(
         name: load_adapter(path, _shapes(folder), network.device)
         for name, path in settings.local_adapters.items()
     }
+    release_threads()
     encoder = PromptEncoder(tokenizer, stop_tokens)
     return Engine(network, encoder, vocabulary, prefixes, limits, adapters)
 
@@ -174,5 +175,5 @@ def _limits(
         threads=_threads(model),
         pass_tokens=2048 if gpu else 320,
         batch_tokens=batch * (4096 if gpu else 2048),
-        speculation_cost=0.01 if gpu else 0.1,
+        speculation_cost=0.01 if gpu else 0.05 if has_vnni() else 0.1,
     )
