@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from assistant.agent.form.fields import Wish
@@ -83,7 +84,10 @@ def _asked_for(turn: Turn) -> str | None:
 
 def _first(turn: Turn, transcript: Messages, offered: Sequence[str]) -> str:
     """Whether a message is about a script or a place, the form's adapter has a say too."""
-    odds = turn.asker.tool_odds(transcript, offered)
+    with ThreadPoolExecutor(1) as pool:  # The two readings share the engine's passes.
+        if _desk_has_a_say(turn):
+            pool.submit(lambda: turn.inquiry)
+        odds = turn.asker.tool_odds(transcript, offered)
     name, probability = next(iter(odds.items()))
     if (agreed_on := _by_kind(turn, odds, offered)) not in (None, *_OF_KINDS["script"]):
         return str(agreed_on)
@@ -114,17 +118,22 @@ def _first(turn: Turn, transcript: Messages, offered: Sequence[str]) -> str:
     return _WISHED[wish] if is_overruled else name
 
 
+def _desk_has_a_say(turn: Turn) -> bool:
+    """That adapter sees no job in progress."""
+    is_drafting = turn.draft or turn.memory.held or isinstance(turn.memory.work, Question | Refusal)
+    is_short = len(turn.words) <= MAX_WISH_CHARS
+    return not is_drafting and is_short and turn.asker.backend().has_adapter(DESK_ADAPTER)
+
+
 def _by_kind(turn: Turn, odds: dict[str, float], offered: Sequence[str]) -> str | None:
     """The tool on which the pick and the desk adapter's reading agree most.
 
-    That adapter sees no job in progress and knows few tools, so beside those it has no say.
+    That adapter knows few tools, so beside the others it has no say.
     """
     picked = next(iter(odds))
-    is_drafting = turn.draft or turn.memory.held or isinstance(turn.memory.work, Question | Refusal)
     is_profile = picked == profile.PROFILE.name
-    if is_drafting or not (is_profile or any(picked in tools for tools in _OF_KINDS.values())):
-        return None
-    if not turn.asker.backend().has_adapter(DESK_ADAPTER) or len(turn.words) > MAX_WISH_CHARS:
+    is_known = is_profile or any(picked in tools for tools in _OF_KINDS.values())
+    if not (is_known and _desk_has_a_say(turn)):
         return None
     # A wish for a person is often put as a yes-or-no question.
     if picked == staff.CALL_STAFF.name and turn.inquiry.kind in ("verdict", "help"):
