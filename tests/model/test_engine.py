@@ -9,11 +9,13 @@ import torch
 import transformers
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from llguidance import LLTokenizer
 
 from assistant.model.embedded import Embedded, start_engine
 from assistant.model.engine.prompt import PromptEncoder
+from assistant.model.engine.prompt_lookup import guess
 from assistant.model.errors import BadRequest, ModelUnavailable, Truncated
-from assistant.model.grammars import json_grammar
+from assistant.model.grammars import json_grammar, matcher_for
 from assistant.model.request import Request
 from assistant.model.settings import ModelSettings, ServeSettings
 from tests.model.asking import CITY, ENDLESS, FRANCE, record, user
@@ -53,6 +55,13 @@ def test_guesses_and_cached_prefixes_give_the_text_of_generate(tiny_folder, toke
     assert cold.text == warm.text == expected
     assert (cold.cached_tokens, warm.cached_tokens) == (0, warm.prompt_tokens - 1)
     assert cold.passes < cold.completion_tokens
+
+
+def test_a_quoted_command_is_guessed_whole_with_its_separators():
+    vocabulary, quote = LLTokenizer("byte"), b"> ./fit\nrun"
+    matcher = matcher_for('start: ":" /[.\\/fit]+/ "\\n" /[a-z]+/', vocabulary)
+    guessed = guess(list(quote), range(2, 7), matcher, vocabulary, 0.01, 24)
+    assert bytes(guessed) == b":./fit\n"
 
 
 def test_a_fixed_prefix_gives_the_same_text_after_a_restart(tiny_folder):

@@ -15,7 +15,7 @@ from assistant.model.engine.attention import Feed, KeyValues
 from assistant.model.engine.calling import CallDecoder
 from assistant.model.engine.prefixes import Segment
 from assistant.model.engine.prompt import Prompt
-from assistant.model.engine.prompt_lookup import guess
+from assistant.model.engine.prompt_lookup import guess, quotation
 from assistant.model.engine.sampling import Scores, pick
 from assistant.model.grammars import json_grammar, matcher_for, require_working
 from assistant.model.request import Request
@@ -59,6 +59,7 @@ class Sequence:
         self._text = ""
         self._sent_chars = 0
         self._guess: list[int] = []
+        self._quoted = range(0)
         self._choices: list[Choice] = []
         self._cached_tokens = 0
         self._passes = 0
@@ -83,7 +84,9 @@ class Sequence:
         if len(known) > max_tokens:
             return Feed(self.past, known[:max_tokens], 0, self._adapter)
         room = min(_LONGEST_GUESS * guesses, self.most_tokens - len(self._tokens) - 1)
-        self._guess = guess(self._tokens, self._matcher, self._vocabulary, worth, room)
+        self._guess = guess(
+            self._tokens, self._quoted, self._matcher, self._vocabulary, worth, room
+        )
         return Feed(self.past, known + self._guess, 1 + len(self._guess), self._adapter)
 
     def advance(self, feed: Feed, scores: Scores, first_row: int) -> None:
@@ -171,9 +174,10 @@ class Sequence:
 
     def _append_forced(self) -> None:
         if self._matcher and not self.finished:
-            for token in self._matcher.compute_ff_tokens():
+            for token in (forced := self._matcher.compute_ff_tokens()):
                 if not self.finished:
                     self._append(token)
+            self._quoted = quotation(len(self._tokens), len(forced) + 1) or self._quoted
 
     def _append(self, token: int) -> None:
         if token in self._vocabulary.eos_tokens:
