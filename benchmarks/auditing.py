@@ -5,6 +5,7 @@ from assistant.checks.run import check_script
 from assistant.drafting.results import Draft
 from assistant.jobs.read import read_script
 from assistant.sites.catalogue import Site
+from assistant.translation import languages
 from tests.support.slurm import shared_lab
 
 LAB_SHAPES = ("alpha", "capella", "barnard", "scf")
@@ -40,7 +41,8 @@ def untraced(draft: Draft, reply_text: str) -> list[str]:
 
     A request holds only what code found in the person's words.
     """
-    listed = {a.field for a in draft.assumptions if any(t in reply_text for _, t in a.text)}
+    wordings = ((a.field, a.text.say(each)) for a in draft.assumptions for each in languages())
+    listed = {field for field, text in wordings if text in reply_text}
     known = listed | draft.request.stated().keys()
     said = read_script(draft.script).spec.replace(command=None).stated()
     return [
