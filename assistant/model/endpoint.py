@@ -24,6 +24,8 @@ from assistant.model.wire import Channel, Listed, Rejected
 JsonMode = Literal["json_schema", "tool_choice", "json_object", "prompt"]
 _JSON_MODES: tuple[JsonMode, ...] = ("json_schema", "tool_choice", "json_object", "prompt")
 _TOOL_NAME = "answer"
+_SHOWN_GRAMMAR_CHARS = 2000
+"""A longer one would fill the context, and tell a model less than the prompt's examples do."""
 _OPENERS = ("{", "[", '"')
 _BARE_CALL = re.compile(
     r"(?:<think>[^<]*</think>\s*)?(?:```(?:json)?|<tool_call>)?\s*(\{.*\})\s*(?:```|</tool_call>)?",
@@ -163,7 +165,7 @@ class Endpoint:
             return kept.model_copy(update={"grammar_enforced": True})
         if request.schema is not None:
             return self._json(send, request, fields)
-        if request.grammar:
+        if request.grammar and len(request.grammar) <= _SHOWN_GRAMMAR_CHARS:
             fields = _told(fields, prompt_text("grammar", grammar=request.grammar))
         completion = send(fields)
         request.require_whole(completion)

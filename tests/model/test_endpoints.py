@@ -3,10 +3,12 @@
 import json
 import math
 
+import httpx
 import pytest
 
 from assistant.errors import BatchmateError
 from assistant.model.backend import check_model, open_backend
+from assistant.model.connection import Connection
 from assistant.model.errors import BadRequest, Truncated
 from assistant.model.grammars import json_rule
 from tests.model.asking import CITY, CLOCK, FRANCE, QUOTED, QUOTING, WEATHER, record, user
@@ -143,6 +145,8 @@ def test_a_grammar_that_cannot_be_enforced_is_said_to_be_so(mock_endpoint):
     with pytest.raises(BadRequest, match="missing"):
         backend.complete(FRANCE, grammar="start: missing")
     assert len(bodies) == 2
+    backend.complete(FRANCE, grammar=SENTENCE + ' | "or this"' * 500)
+    assert bodies[2]["messages"] == FRANCE
 
 
 @pytest.mark.parametrize("software", ["vllm", "llamacpp"])
@@ -238,3 +242,19 @@ def test_a_call_that_does_not_fit_never_comes_back(mock_endpoint):
     backend, _ = mock_endpoint(lambda body: says(tool_calls=[call("weather", '{"city": 1}')]))
     with pytest.raises(BatchmateError, match="required form"):
         backend.complete(FRANCE, tools=[WEATHER])
+
+
+@pytest.mark.parametrize(("adapter", "scales"), [("desk", [0, 1]), (None, [0, 0])])
+def test_llama_cpp_is_told_the_scale_of_every_adapter(mock_endpoint, monkeypatch, adapter, scales):
+    listed = [{"id": 0, "path": "/models/form.gguf"}, {"id": 1, "path": "desk.gguf"}]
+    get = Connection._get
+    monkeypatch.setattr(
+        Connection,
+        "_get",
+        lambda self, path: httpx.Response(200, json=listed) if "lora" in path else get(self, path),
+    )
+    backend, bodies = mock_endpoint(lambda body: says("Paris"), {"theirs": "llamacpp"})
+    assert backend.has_adapter("form") and not backend.has_adapter("other")
+    assert backend.complete(FRANCE, adapter=adapter).adapter == adapter
+    assert [each["scale"] for each in bodies[0]["lora"]] == scales
+    assert bodies[0]["model"] == "theirs"

@@ -6,6 +6,8 @@ import pytest
 from llguidance import LLMatcher, LLTokenizer
 from llguidance.gbnf_to_lark import gbnf_to_lark
 
+from assistant.agent.form.grammar import grammar_of
+from assistant.agent.form.sheet import Surroundings, sheet_of
 from assistant.model.calls import call_grammar
 from assistant.model.gbnf.from_lark import to_gbnf
 from assistant.model.grammars import fits, json_grammar
@@ -73,3 +75,12 @@ def test_both_grammars_allow_the_same_texts(lark):
 )
 def test_what_gbnf_lacks_is_not_guessed_at(lark):
     assert to_gbnf(lark) is None
+
+
+def test_the_jobs_form_is_translated_though_it_has_intersections():
+    sheet = sheet_of("./fit on 2 GPUs", [], Surroundings("", "", ""))
+    lark = grammar_of(sheet.clauses, sheet.context, "script")
+    form = "wants: script\n> ./fit on 2 GPUs\nrun: ./fit\ngpus: 2\nend"
+    assert "&" in lark and fits(form, lark)
+    translated = gbnf_to_lark(to_gbnf(lark))
+    assert fits(form, translated) and not fits(form.replace("run: ./fit", "run: rm"), translated)

@@ -16,7 +16,10 @@ _MARKS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 
 
 def to_gbnf(lark: str) -> str | None:
-    """None if the grammar uses what GBNF lacks, such as control tokens or `%ignore`."""
+    """None if the grammar uses what GBNF lacks, such as control tokens or `%ignore`.
+
+    Of `A & B` only A is kept, so check an answer against the original.
+    """
     reader = _Reader(lark)
     try:
         return reader.rules.text(reader.grammar(end=r"\Z"))
@@ -46,6 +49,8 @@ class _Reader:
         while not self._peek(rf"[)\]}}]|\Z|%llguidance|{_HEAD}"):
             if self._take(r"\|"):
                 options.append("")
+            elif self._take("&"):
+                self._repeated(self._atom(scope))
             else:
                 options[-1] += f" {self._repeated(self._atom(scope))}"
         return either(option.strip() for option in options)
