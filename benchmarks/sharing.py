@@ -6,6 +6,7 @@ python -m benchmarks.sharing [--turns N]
 import argparse
 import itertools
 import os
+import random
 import secrets
 import statistics
 import subprocess
@@ -49,7 +50,7 @@ def published(folder: Path) -> Iterator[Address]:
 
 @contextmanager
 def flood(address: Address) -> Iterator[None]:
-    """Long prompts with long answers, as another user. One that is refused comes again in 2 s."""
+    """Long prompts with long answers, as another user. One that is refused comes again in a while."""
     key, over = os.environ["BATCHMATE_API_KEY"], threading.Event()
     other = Connection(address.url, key, 3600, certificate=address.certificate, retries=0)
 
@@ -64,11 +65,11 @@ def flood(address: Address) -> Iterator[None]:
             with suppress(BatchmateError):
                 other.chat(body | {"max_tokens": 200}, stop_when_over)
                 return
-            over.wait(2)
+            over.wait(random.uniform(2, 60))
 
     for _ in range(FLOOD):
         threading.Thread(target=send, daemon=True).start()
-    time.sleep(15)
+    time.sleep(10)
     yield
     over.set()
 

@@ -38,7 +38,7 @@ def eval_questions(site_name: str, questions: Path, least: float, as_json: bool)
 
     site, cases, passed = load_site(site_name), read_cases(questions), 0
     with tempfile.TemporaryDirectory() as folder, Store.open(Path(folder, "eval.db")) as store:
-        assistant = Assistant(store, backend_here, tell)
+        assistant = Assistant(store, backend_here, tell, idle_server=True)
 
         def ask(thread: str, text: str) -> Reply:
             nobody = Actor(owner="evaluation")  # has no account, so reaches no cluster

@@ -142,10 +142,11 @@ def test_use_is_shared_by_tokens_and_fades():
     now = [0.0]
     shares = FairShare(lambda: now[0])
     shares.charge({"heavy": 3, "light": 1}, 8)
-    assert shares.expects_one_before("heavy") and not shares.expects_one_before("light")
+    assert shares.expects_one_before("heavy", 1) and not shares.expects_one_before("light", 1)
+    assert shares.load("light", 16) > shares.load("heavy", 1)
     now[0] = HALF_LIFE_S
     assert (shares.used("heavy"), shares.used("light"), shares.used("new")) == (3, 1, 0)
-    assert not shares.expects_one_before("heavy")
+    assert not shares.expects_one_before("heavy", 1)
 
 
 def test_the_cache_tells_nothing_of_another_users_words(engine):

@@ -15,7 +15,7 @@ from assistant.model.calls import listing
 from assistant.model.completion import Event
 from assistant.model.engine.adapters import Adapter
 from assistant.model.engine.attention import Feed, KeyValues, Network
-from assistant.model.engine.fair_share import FairShare
+from assistant.model.engine.fair_share import REQUESTS_OF_A_TURN, FairShare
 from assistant.model.engine.prefixes import PrefixCache
 from assistant.model.engine.prompt import PromptEncoder
 from assistant.model.engine.sampling import Scores
@@ -152,8 +152,12 @@ class Engine:
 
     def _fairly(self, sequences: Collection[Sequence]) -> list[Sequence]:
         """By fair share, and each user's in order of arrival."""
-        used = {user: self._shares.used(user) for user in {each.user for each in sequences}}
-        return sorted(sequences, key=lambda sequence: (used[sequence.user], sequence.user))
+        loads = {user: self._shares.load(user, count) for user, count in self._under_way().items()}
+        return sorted(sequences, key=lambda sequence: (loads[sequence.user], sequence.user))
+
+    def _under_way(self) -> Counter[str]:
+        with self._changed:
+            return Counter(sequence.user for sequence in (*self.running, *self.waiting))
 
     def _plan(self) -> list[tuple[Sequence, Feed]]:
         """The first user's prompts share the pass, and whichever of theirs decodes gets a turn.
@@ -166,8 +170,7 @@ class Engine:
             return []
         worth = min(0.6, limits.speculation_cost * len(order))
         first = order[0].user
-        # A short pass keeps the engine free for somebody who is in the middle of a turn.
-        room = limits.pass_tokens // (8 if self._shares.expects_one_before(first) else 1)
+        room = self._room_for(first)
         spare, plan = round(1 / limits.speculation_cost), []
         for sequence in order:
             if sequence.user == first:
@@ -178,6 +181,14 @@ class Engine:
                 plan.append((sequence, sequence.feed(spare, worth, guesses=False)))
                 spare -= len(plan[-1][1].tokens)
         return plan
+
+    def _room_for(self, user: str) -> int:
+        """Short passes keep the engine free for somebody who is in a turn, or may begin one."""
+        requests = self._under_way()[user]
+        if self._shares.expects_one_before(user, requests):
+            return self.limits.pass_tokens // 8
+        is_flood = user != SOLE_USER and requests > 2 * REQUESTS_OF_A_TURN
+        return self.limits.pass_tokens // (4 if is_flood else 1)
 
     def _run_and_charge(self, plan: list[tuple[Sequence, Feed]]) -> None:
         started, tokens = time.monotonic(), Counter[str]()

@@ -1,9 +1,11 @@
-"""Who goes first: the user who has had the least of the engine lately."""
+"""Who goes first: the user who has had the least of the engine lately, and asks for least."""
 
 import time
 from collections.abc import Callable, Mapping
 
-HALF_LIFE_S = 60
+HALF_LIFE_S = 5
+"""About a turn. With a longer memory, a flood that has just begun would outrank regular users."""
+REQUESTS_OF_A_TURN = 4
 _BETWEEN_REQUESTS_S = 3
 """A turn is several requests, so whoever has just been served is likely to be back."""
 _FORGOTTEN_S = 20 * HALF_LIFE_S
@@ -27,10 +29,14 @@ class FairShare:
             user: (self.used(user) + seconds * count / total, now) for user, count in tokens.items()
         }
 
-    def expects_one_before(self, user: str) -> bool:
-        """Whether somebody who has had less than half as much is between two requests."""
-        now, own = self._clock(), self.used(user)
+    def load(self, user: str, requests: int) -> float:
+        """The lowest goes first. Many requests under way count before they have used any time."""
+        return (1 + self.used(user)) * (1 + requests / REQUESTS_OF_A_TURN)
+
+    def expects_one_before(self, user: str, requests: int) -> bool:
+        """Whether somebody with less than half of that load is between two requests."""
+        now, own = self._clock(), self.load(user, requests)
         return any(
-            now - at < _BETWEEN_REQUESTS_S and 2 * self.used(other) < own
+            other != user and now - at < _BETWEEN_REQUESTS_S and 2 * self.load(other, 1) < own
             for other, (_, at) in self._used.items()
         )
