@@ -1,7 +1,7 @@
 """Any OpenAI-compatible endpoint as a backend, whatever it supports.
 
 Ways of asking for a form are tried from the strictest to the plainest, and the one that worked is
-remembered. Every answer is checked here, so no guarantee rests on the endpoint.
+remembered. Every answer is checked here, so no guarantee rests on another's software.
 """
 
 import contextlib
@@ -185,6 +185,10 @@ class Endpoint:
         return None
 
     def _json(self, send: _Send, request: Request, fields: Json) -> Completion:
+        if self._dialect.is_ours:  # Its engine keeps to a schema, and jsonschema is slow to import.
+            completion = send(_json_fields("json_schema", request, fields))
+            request.require_whole(completion)
+            return completion
         failures: list[BatchmateError] = []
         for mode in _JSON_MODES[_JSON_MODES.index(self.json_mode) :]:
             try:
