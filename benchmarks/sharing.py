@@ -50,7 +50,7 @@ def published(folder: Path) -> Iterator[Address]:
 
 @contextmanager
 def flood(address: Address) -> Iterator[None]:
-    """Long prompts with long answers, as another user. One that is refused comes again in a while."""
+    """Long prompts with long answers, as another user. One that is refused comes again."""
     key, over = os.environ["BATCHMATE_API_KEY"], threading.Event()
     other = Connection(address.url, key, 3600, certificate=address.certificate, retries=0)
 
