@@ -17,7 +17,7 @@ def mcp(site_name: str | None) -> None:
     The agent's client starts this. What it would submit or cancel waits for `batchmate approve`.
 
     \b
-    claude mcp add batchmate -- batchmate mcp --site zih
+    claude mcp add batchmate -- batchmate mcp
     """
     from assistant.mcp.session import Session
 
