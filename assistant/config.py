@@ -134,10 +134,10 @@ def remember_site(site: str) -> None:
 
 def _text_value(key: str, example: str) -> str | None:
     for path, values in reversed(layers().items()):
-        if key in values and not isinstance(values[key], str):
+        if isinstance(value := values.get(key), str):
+            return value
+        if value is not None:
             raise BatchmateError(f'{path}: {key} must be text, as in {key} = "{example}".')
-        if key in values:
-            return str(values[key])
     return None
 
 
@@ -176,8 +176,9 @@ def _overlaid(lower: dict[str, Any], upper: dict[str, Any]) -> dict[str, Any]:
     merged = {k: v for k, v in lower.items() if k.lower() not in map(str.lower, upper)}
     for key, value in upper.items():
         old = below.get(key.lower())
-        both = isinstance(old, dict) and isinstance(value, dict)
-        merged[key] = _overlaid(below[key.lower()], value) if both else value
+        if isinstance(old, dict) and isinstance(value, dict):
+            value = _overlaid(old, value)
+        merged[key] = value
     return merged
 
 
