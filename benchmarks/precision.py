@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from assistant.model.machine import tune_process
+from assistant.model.machine import tune_allocator
 
-tune_process()
+tune_allocator()
 
 import torch  # noqa: E402
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer  # noqa: E402

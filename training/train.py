@@ -22,7 +22,7 @@ from assistant.agent.asking import messages_of
 from assistant.model.engine.adapters import PROJECTION
 from assistant.model.engine.linear import Linear, OneDnnLinear, int8_linear, quantize
 from assistant.model.engine.prompt import PromptEncoder
-from assistant.model.machine import tune_process
+from assistant.model.machine import tune_allocator
 from assistant.model.settings import DEFAULT_MODEL
 from assistant.model.weights import obtain
 from training import desk_examples
@@ -216,7 +216,7 @@ def save(factors: dict[str, nn.Parameter], rank: int, layers: int, folder: Path)
 
 
 def train(folder: Path, data: Path, peak_rate: float = PEAK_RATE) -> None:
-    tune_process()
+    tune_allocator()
     torch.manual_seed(0)
     tokenizer: Any = transformers.AutoTokenizer.from_pretrained(obtain(DEFAULT_MODEL, print))
     encoder, lessons = PromptEncoder(tokenizer, [tokenizer.eos_token_id]), families_in(data)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from assistant.model.completion import Completion, Event, Messages, Progress
-from assistant.model.machine import tune_process
+from assistant.model.machine import tune_allocator
 from assistant.model.request import Request
 from assistant.model.settings import ModelSettings, ServeSettings
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def start_engine(
     folder: Path, model: ModelSettings, serve: ServeSettings, progress: Progress
 ) -> "Engine":
-    tune_process()
+    tune_allocator()
     from assistant.model.engine.load import load_engine
 
     return load_engine(folder, model, serve, progress)

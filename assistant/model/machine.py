@@ -62,7 +62,7 @@ def usable_bytes() -> int:
     return min(limits)
 
 
-def tune_process() -> None:
+def tune_allocator() -> None:
     """Spare each pass its page faults. Call before torch allocates anything."""
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
     # Every prompt length compiles kernels of its own; these bound how many are kept.

@@ -5,7 +5,8 @@ import socket
 import ssl
 import tempfile
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import uvicorn
@@ -15,6 +16,7 @@ from assistant.errors import BatchmateError
 
 # Slurm ends a job with TERM; LSF with INT and TERM, or USR2 at its time limit.
 _SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGUSR1, signal.SIGUSR2)
+TICK_S = 0.2
 
 
 def catch_signals() -> list[int]:
@@ -23,6 +25,13 @@ def catch_signals() -> list[int]:
     for number in _SIGNALS:
         signal.signal(number, lambda number, _: caught.append(number))
     return caught
+
+
+def drain(is_busy: Callable[[], bool], most_s: float, signals: list[int]) -> None:
+    """Wait for the requests under way. A second Ctrl-C ends the wait."""
+    deadline = time.monotonic() + most_s
+    while is_busy() and time.monotonic() < deadline and signals.count(signal.SIGINT) < 2:
+        time.sleep(TICK_S)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """A server's life: listen, load the model, serve, drain."""
 
-import signal
 import socket
 import time
 from collections.abc import Callable, Collection
@@ -9,15 +8,13 @@ from pathlib import Path
 
 from assistant.model.completion import Progress
 from assistant.model.embedded import start_engine
-from assistant.model.machine import tune_process
+from assistant.model.machine import tune_allocator
 from assistant.model.server.access import Tokens
 from assistant.model.server.app import create_app
-from assistant.model.server.http import catch_signals, serving
+from assistant.model.server.http import TICK_S, catch_signals, drain, serving
 from assistant.model.server.logs import keep_text_out_of_logs
 from assistant.model.server.service import Service
 from assistant.model.settings import ModelSettings, ServeSettings
-
-_TICK_S = 0.2
 
 
 def run_server(
@@ -40,7 +37,7 @@ def run_server(
     service = Service(model.local_name, tokens, model.local_adapters, encoders, serve.user_requests)
     keep_text_out_of_logs()
     with serving(create_app(service), listener, tls_pem) as thread:
-        tune_process()
+        tune_allocator()
         service.engine = start_engine(folder, model, serve, progress) if folder else None
         service.has_chat_model = bool(folder)
         service.last_used = time.monotonic()
@@ -48,11 +45,9 @@ def run_server(
         with while_ready or nullcontext():
             progress("Ready")
             while thread.is_alive() and not signals and not should_stop(service):
-                time.sleep(_TICK_S)
+                time.sleep(TICK_S)
         service.draining = True
         progress("Finishing the requests under way")
-        deadline = time.monotonic() + serve.drain_s
-        while service.busy and time.monotonic() < deadline and signals.count(signal.SIGINT) < 2:
-            time.sleep(_TICK_S)
+        drain(lambda: service.busy, serve.drain_s, signals)
         if service.engine:
             service.engine.close()

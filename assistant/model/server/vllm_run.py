@@ -1,6 +1,5 @@
 """A server's life with vLLM as its engine: start it, guard it, drain it."""
 
-import signal
 import socket
 import subprocess
 import tempfile
@@ -12,7 +11,7 @@ from pathlib import Path
 from assistant.errors import BatchmateError
 from assistant.model.completion import Progress
 from assistant.model.server.access import Tokens
-from assistant.model.server.http import catch_signals, serving
+from assistant.model.server.http import TICK_S, catch_signals, drain, serving
 from assistant.model.server.logs import keep_text_out_of_logs
 from assistant.model.server.service import Service
 from assistant.model.server.vllm_process import (
@@ -24,8 +23,6 @@ from assistant.model.server.vllm_process import (
 )
 from assistant.model.server.vllm_proxy import Upstream, create_proxy
 from assistant.model.settings import ModelSettings, ServeSettings
-
-_TICK_S = 0.2
 
 
 def run_vllm(
@@ -55,7 +52,7 @@ def run_vllm(
         ]
 
         def goes_on() -> bool:
-            time.sleep(_TICK_S)
+            time.sleep(TICK_S)
             if not signals:
                 _require_alive(processes)
             return thread.is_alive() and not signals
@@ -72,9 +69,7 @@ def run_vllm(
                 pass
         upstream.is_ready = False
         progress("Finishing the requests under way")
-        end = time.monotonic() + serve.drain_s
-        while upstream.under_way and time.monotonic() < end and signals.count(signal.SIGINT) < 2:
-            time.sleep(_TICK_S)
+        drain(lambda: bool(upstream.under_way), serve.drain_s, signals)
 
 
 def _require_alive(processes: list[subprocess.Popen[bytes]]) -> None:
